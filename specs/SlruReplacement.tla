@@ -189,7 +189,7 @@ variables
 {
 Call:-
   if (self \in Backends) {
-    with (o \in BackendOps, p \in 1..latestPage) { op := o; page := p };
+    with (o \in BackendOps, p \in {q \in Pages : q <= latestPage}) { op := o; page := p };
     if (op = "lookup") { goto ShareLock }
   }
   else if (self = Extender) { op := "extend"; page := latestPage + 1 }
@@ -397,7 +397,7 @@ Init == (* Global variables *)
 Call(self) == /\ pc[self] = "Call"
               /\ IF self \in Backends
                     THEN /\ \E o \in BackendOps:
-                              \E p \in 1..latestPage:
+                              \E p \in {q \in Pages : q <= latestPage}:
                                 /\ op' = [op EXCEPT ![self] = o]
                                 /\ page' = [page EXCEPT ![self] = p]
                          /\ IF op'[self] = "lookup"

@@ -12,7 +12,8 @@ import pytest
 
 from pgspec.engines import apalache
 from pgspec.engines.apalache import PINNED_VERSION, find_apalache
-from pgspec.errors import ToolError
+from pgspec.engines.apalache_ranges import with_guarded_ranges
+from pgspec.errors import InputError, ToolError
 from pgspec.proving import Proof
 from pgspec.tla.source import Sources
 
@@ -41,6 +42,39 @@ def test_a_counterexample_to_induction_can_be_shown(pgspec, real_apalache):
     story = pgspec("show", run.result["trace"]).out
     assert re.search(r"^1 Backend \d Sleep ", story, re.M)
     assert f"{run.result['clause']} is violated" in story
+
+
+def ask_about(bench, invariant):
+    module = f"""---- MODULE Ranges ----
+EXTENDS Integers
+VARIABLE
+  \\* @type: Int;
+  x
+Init == x \\in 0..1
+Next == UNCHANGED x
+Inv == {invariant}
+====
+"""
+    return apalache.ask(bench, apalache.Query("", {"Ranges": module}, "Ranges", "Init", "Inv", 0, "oopsla19"))
+
+
+def test_an_empty_range_hides_no_counterexample(bench, real_apalache):
+    """Left to itself, Apalache 0.62.1 says that this holds."""
+    assert ask_about(bench, r"\E y \in {x} : y = 1 /\ \A i \in 1..0 : i > y").counterexample
+
+
+def test_a_range_that_is_empty_in_some_states_is_refused(bench, real_apalache):
+    with pytest.raises(InputError, match="The bounds of a range must be constant"):
+        ask_about(bench, r"\E y \in {x} : y = 1 /\ \A i \in 1..y : i <= y")
+
+
+@pytest.mark.parametrize(
+    ("opening", "guarded"),
+    [("\nEXTENDS Integers", "\nEXTENDS PgspecRanges, Integers"), ("\n", " EXTENDS PgspecRanges\n")],
+)
+def test_only_ranges_in_code_are_guarded(opening, guarded):
+    module = '---- MODULE M ----{}\nA == <<1{}2, "3..4">>  \\* 5..6\n====\n'
+    assert with_guarded_ranges({"M": module.format(opening, "..")})["M"] == module.format(guarded, "...")
 
 
 def test_only_a_plain_list_of_names_is_taken_apart(tmp_path):

@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from pgspec.engines.apalache_ranges import ADVICE, REFUSAL, with_guarded_ranges
 from pgspec.engines.toolchain import OFFLINE, Java, find_java
 from pgspec.errors import InputError, ToolError
 from pgspec.files import cache_dir, read_text
@@ -79,7 +80,7 @@ def _outcome(said: str, status: int | None, counterexample: Path) -> tuple[str |
         re.sub(r"\s+E@[\d:.]+$", "", line) for line in said.split("\n") if re.search(r"E@[\d:.]+$", line)
     ]
     if status in INPUT_ERRORS and errors and "OutOfMemory" not in said:
-        raise InputError("Apalache: " + "\n".join(errors[:10]))
+        raise InputError("Apalache: " + "\n".join([*errors[:10], *([ADVICE] if REFUSAL in said else [])]))
     return (
         f"Apalache's outcome is {outcome[1]}" if outcome else f"Apalache stopped with status {status}",
         None,
@@ -105,7 +106,7 @@ def ask(bench: Workbench, query: Query) -> Answer:
     ):
         folder, began = Path(scratch), time.monotonic()
         (folder / "tmp").mkdir()
-        for name, text in query.modules.items():
+        for name, text in with_guarded_ranges(query.modules).items():
             (folder / f"{name}.tla").write_text(text, encoding="utf-8")
         status = bench.processes.run(command, folder, lines.append, bench.timeout)
         said = "\n".join(lines)
