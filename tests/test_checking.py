@@ -185,8 +185,9 @@ def test_a_changed_model_is_expected_to_hold(pgspec):
     assert "did you mean 'first-wait'" in pgspec("check", "clog/skip-wait", "--set", "Omit=firstwait").err
 
 
-def test_the_dry_run_is_a_command_for_stock_tlc(pgspec, tmp_path):
-    command = shlex.split(pgspec("check", "clog/subxid-mismatch", "--dry-run").out)
+@pytest.mark.parametrize("model", [["clog/subxid-mismatch"], ["clog/subxids", "--set", "Omit=own-xid-test"]])
+def test_the_dry_run_is_a_command_for_stock_tlc(pgspec, tmp_path, model):
+    command = shlex.split(pgspec("check", *model, "--dry-run").out)
     before = set((ROOT / "models/clog").iterdir())
     done = subprocess.run(
         [*command, "-metadir", tmp_path / "states"], cwd=tmp_path, capture_output=True, text=True

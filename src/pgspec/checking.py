@@ -123,7 +123,9 @@ def stock_command(bench: Workbench, target: Target) -> str:
     library = os.pathsep.join(
         dict.fromkeys(str(module.path.parent) for module in target.sources.modules.values())
     )
-    tlc = ["tlc2.TLC", *tlc_arguments(job, jar), "-config", str(config.absolute()), str(target.module)]
+    # TLC 2.18 takes even an absolute path from the module's folder.
+    from_module = os.path.relpath(config.resolve(), target.module.parent.resolve())
+    tlc = ["tlc2.TLC", *tlc_arguments(job, jar), "-config", from_module, str(target.module)]
     return shlex.join([*java_arguments(job, jar), f"-DTLA-Library={library}", *tlc])
 
 
@@ -183,8 +185,7 @@ def _doubts(target: Target, output: TlcOutput) -> Iterator[str]:
 
 
 def _vacuity(model: Model, output: TlcOutput, reached: Sequence[str]) -> Iterator[str]:
-    (idle,) = output.noted("idle")[0]
-    idle = idle if isinstance(idle, frozenset) else frozenset()
+    idle = output.idle_actions
     labels, taken = model.mechanism.sources.labels, {note[0] for note in output.noted("taken")}
     if never := [label for label in labels if label not in taken and label not in idle]:
         yield f"never taken: {', '.join(never)}"

@@ -165,3 +165,9 @@ class TlcOutput:
             parse_value(unquote(note)) for note in self.notes if note.startswith(rf"{NOTE_PREFIX}\"{tag}\"")
         )
         return [note[2:] for note in notes if isinstance(note, tuple)]
+
+    @property
+    def idle_actions(self) -> frozenset[Value]:
+        """The labels that the model's constants rule out."""
+        (idle,) = self.noted("idle")[0]
+        return idle if isinstance(idle, frozenset) else frozenset()
