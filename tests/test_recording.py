@@ -5,13 +5,13 @@ import json
 
 import pytest
 from conftest import ROOT
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgspec.errors import InputError
 from pgspec.ndjson import MAX_BLANK_LINES, MAX_LINE
 from pgspec.recording import read_recording
-from pgspec.rounds import Event, LoggedEvent, arrange
+from pgspec.rounds import EventNumbers, LoggedEvent, LoggedRound
 
 HEADER = {"pgspec_recording": 1, "mechanism": "clog", "constants": {"N": 1}}
 EVENT = {"process": 1, "step": "Push", "values": [1], "after": [[0, 1]], "before": [[0, 2]], "time": [3, 4]}
@@ -57,6 +57,11 @@ def read(tmp_path_factory):
         (ndjson(HEADER, END), ":2: the recording has no events"),
         (ndjson(HEADER, EVENT, ROUND, END, HEADER), ":5: there is more after"),
         (ndjson(HEADER, EVENT | {"values": [2**31]}), ":2: .*32-bit"),
+        (ndjson(HEADER, EVENT | {"values": [True]}), ":2: .*32-bit"),
+        (ndjson(HEADER, {"step": "Push"}), ':2: "process" must be a number from 1'),
+        (ndjson(HEADER, EVENT | {"after": [[1]]}), ':2: "after" must be a list of'),
+        (ndjson(HEADER, EVENT | {"time": [2**63, 0]}), ':2: "time" must be two'),
+        (ndjson(HEADER) + b'{"a":' + b"[" * 100_000 + b"\n", ":2: not a recording"),
         (ndjson(HEADER, EVENT | {"step": 'A">> ASSUME'}), ':2: "step" must be a plain name'),
         (ndjson(HEADER | {"constants": {"N": '"x" INIT y'}}), ":1: N.*must be a plain name"),
         (ndjson(HEADER, EVENT, {"round": 1, "shared": {"a b": [1]}}), ":3: a field must be a plain name"),
@@ -89,7 +94,7 @@ def test_ordinary_variants_read_the_same(read, resave):
         return (
             recording.constants,
             recording.miscount,
-            [(r.events, r.orders, r.shared) for r in recording.distinct],
+            [(r.events, r.orders, r.shared) for r in map(LoggedRound.arrange, recording.distinct)],
         )
 
     assert content(read(resave(STORED))) == content(read(STORED))
@@ -117,7 +122,7 @@ def test_any_value_anywhere_is_read_or_refused(read, data, value):
         recording = read(ndjson(*lines))
     except InputError:
         return
-    (event,) = recording.distinct[0].events
+    (event,) = recording.distinct[0].arrange().events
     assert event.label.isidentifier()
     assert all(type(number) is int for number in (event.process, *event.values))
 
@@ -128,27 +133,52 @@ def test_rounds_that_differ_only_in_timing_count_once(read):
     assert (recording.rounds, len(recording.distinct)) == (3, 2)
 
 
-ticks = st.lists(st.lists(st.integers(0, 3), min_size=2, max_size=2), max_size=2)
+def test_rounds_that_differ_only_in_order_count_apart(read):
+    first, second = EVENT | {"after": [], "before": [[0, 1]]}, {"process": 2, "step": "Push"}
+    ordered, unordered = (first, second | {"after": [[0, 1]]}, ROUND), (first, second, ROUND)
+    recording = read(ndjson(HEADER, *ordered, *unordered, *ordered, *unordered, END))
+    assert [round_.number for round_ in recording.distinct] == [1, 2]
 
 
-@given(st.lists(st.tuples(st.integers(1, 3), ticks, ticks, st.integers(0, 9)), max_size=9))
-def test_the_order_is_exactly_what_the_clocks_say(entries):
-    """Against the definition: e precedes f if e published a tick no greater than one that f observed."""
-    log = [
-        LoggedEvent(Event(process, "A", (line,)), line, after, before, time, time)
+ticks = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), max_size=2).map(tuple)
+logs = st.lists(st.tuples(st.integers(1, 3), ticks, ticks, st.integers(0, 9)), max_size=9).map(
+    lambda entries: [
+        LoggedEvent(process, "A", (line,), after, before, (time, time))
         for line, (process, after, before, time) in enumerate(entries)
     ]
-    own = {
-        (e.line, f.line) for e in log for f in log if e.event.process == f.event.process and e.line < f.line
-    }
+)
+
+
+def logged(log, numbers):
+    return LoggedRound(log, range(len(log)), numbers, (1, 0, frozenset(), None))
+
+
+def known_orders(log):
+    """Each process's own, and that e precedes f if e published a tick no greater than one that f observed."""
+    pairs = [(i, e, j, f) for i, e in enumerate(log) for j, f in enumerate(log)]
+    own = {(i, j) for i, e, j, f in pairs if e.process == f.process and i < j}
     defined = {
-        (e.line, f.line)
-        for e in log
-        for f in log
-        if e.event.process != f.event.process
-        and any(c == d and t <= u for c, t in e.before for d, u in f.after)
+        (i, j)
+        for i, e, j, f in pairs
+        if e.process != f.process and any(c == d and t <= u for c, t in e.before for d, u in f.after)
     }
-    _, round_ = arrange(log, 1, 0, frozenset(), None)
+    return own, defined
+
+
+@settings(max_examples=1000)
+@given(logs)
+def test_a_sequence_has_every_event_once_and_breaks_no_order(log):
+    sequence = logged(log, numbers := EventNumbers()).sequence
+    if sequence is not None:
+        lines = [list(numbers)[number][2][0] for number in sequence]
+        assert sorted(lines) == list(range(len(log)))
+        assert all(lines.index(i) < lines.index(j) for i, j in set.union(*known_orders(log)))
+
+
+@given(logs)
+def test_the_order_is_exactly_what_the_clocks_say(log):
+    own, defined = known_orders(log)
+    round_ = logged(log, EventNumbers()).arrange()
     kept = {
         (round_.lines[at - back], round_.lines[at])
         for at, order in enumerate(round_.orders)

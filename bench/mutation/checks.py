@@ -119,8 +119,9 @@ class Validation(Check):
     @cached_property
     def identity(self) -> str:
         constants = self.plan.constants | {"rounds": self.rounds}
-        tool = ("validation.py", "search.py", "rounds.py", "templates/PgspecSearch.tla")
-        return _identity_of_spec(self.plan.mechanism, constants, *tool)
+        tool = ("validation.py", "sequences.py", "search.py", "rounds.py")
+        templates = ("templates/PgspecSequence.tla", "templates/PgspecSearch.tla")
+        return _identity_of_spec(self.plan.mechanism, constants, *tool, *templates)
 
     def run(self, program: Path, folder: Path, usual_seconds: float | None) -> Outcome:
         file = folder / "recording.ndjson"

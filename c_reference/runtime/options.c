@@ -9,7 +9,7 @@
 #include "runtime/support.h"
 
 #define MAX_SETTINGS 64
-#define USAGE "[--rounds N] [--seed N] [--omit SAFEGUARD]... [Constant=value]..."
+#define USAGE "[--rounds N] [--seed N] [--no-delays] [--omit SAFEGUARD]... [Constant=value]..."
 
 typedef struct Constant
 {
@@ -110,7 +110,7 @@ Has(const char *safeguard)
 Options
 ParseOptions(int argc, char **argv)
 {
-    Options options = {.seed = 1};
+    Options options = {.seed = 1, .delays = true};
 
     for (int i = 1; i < argc; i++)
     {
@@ -121,6 +121,8 @@ ParseOptions(int argc, char **argv)
             options.rounds = ParseInt("--rounds", argv[++i], 1, INT_MAX);
         else if (hasValue && strcmp(argv[i], "--seed") == 0)
             options.seed = ParseInt("--seed", argv[++i], 0, INT_MAX);
+        else if (strcmp(argv[i], "--no-delays") == 0)
+            options.delays = false;
         else if (hasValue && strcmp(argv[i], "--omit") == 0)
             Omit(argv[++i]);
         else if (equals != NULL && argv[i][0] != '-')

@@ -1,7 +1,7 @@
 /*
  * options.h: the command line of every program.
  *
- *     PROGRAM [--rounds N] [--seed N] [--omit SAFEGUARD]... [Constant=value]...
+ *     PROGRAM [--rounds N] [--seed N] [--no-delays] [--omit SAFEGUARD]... [Constant=value]...
  */
 #ifndef OPTIONS_H
 #define OPTIONS_H
@@ -19,6 +19,7 @@ typedef struct Options
 {
     int rounds; /* 0 if not given */
     int seed;
+    bool delays; /* only the record build has any */
 } Options;
 
 Options ParseOptions(int argc, char **argv);

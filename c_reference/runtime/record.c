@@ -54,6 +54,7 @@ typedef struct Log
 
 static Log logs[MAX_PROCESSES + 1];
 static atomic_uint stamps;
+static bool delays;
 static uint64_t roundSeed;
 static int64_t roundBegan;
 
@@ -98,9 +99,19 @@ ReportStep(const char *label, const int *values, int count)
         Append(ENTRY_VALUE, NULL, values[i], 0);
     Append(ENTRY_STEP, label, log->stepBegan, now);
     EndStep();
-    Perturb(log->perturbation, roundSeed, label, log->tookLock);
+    if (delays)
+    {
+        Perturb(log->perturbation, roundSeed, label, log->tookLock);
+        now = Cycles() - roundBegan;
+    }
     log->tookLock = false;
-    log->stepBegan = Cycles() - roundBegan;
+    log->stepBegan = now;
+}
+
+void
+NoteWoken(void)
+{
+    logs[MyProcess()].stepBegan = Cycles() - roundBegan;
 }
 
 void
@@ -238,6 +249,7 @@ main(int argc, char **argv)
     int damagedRounds = 0;
 
     RejectUnknownConstants();
+    delays = options.delays;
     PreparePerturbation();
     for (int p = 1; p <= count && p <= MAX_PROCESSES; p++)
     {

@@ -161,6 +161,9 @@ WaitWhileEqual(atomic_uint *word, unsigned seen)
     atomic_fetch_sub(&queue->sleepers, 1);
     if (Halted())
         longjmp(me->exit, 1);
+#ifdef HOOKS
+    NoteWoken();
+#endif
 }
 
 void

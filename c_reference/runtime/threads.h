@@ -16,4 +16,7 @@ void RunThreadsOrExit(int count, uint64_t seed, void (*body)(int self), void (*f
 /* For the recorder, once it has logged a step: halts and restarts take effect here. */
 void EndStep(void);
 
+/* The recorder's: a step that has slept takes effect after this, not where it began. */
+void NoteWoken(void);
+
 #endif

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from pgspec.binding import INTEGERS, integers, shared_memory
 from pgspec.catalogue import Model
 from pgspec.engines.tlc import run_tlc
 from pgspec.engines.tlc_output import NOTE_PREFIX
@@ -18,10 +19,8 @@ from pgspec.trace import Trace
 from pgspec.workbench import Workbench
 
 MAX_EDGES = 3_000_000
-INTEGERS = r"<< ?((?:-?\d+(?:, )?)*)>>"
 EDGE = re.compile(rf'\\"edge\\", (\d+), \\"(\w+)\\", {INTEGERS}')
 STATE = re.compile(r'\\"state\\", <<([A-Z, ]*)>>, \[(.*)\]')
-FIELD = re.compile(rf"(\w+) \|-> {INTEGERS}")
 VARIABLE_MARK = re.compile(r', \\"@(\d+)\\", ')
 INTERVAL = re.compile(r"(-?\d+)\.\.(-?\d+)")
 
@@ -45,11 +44,6 @@ class State:
 class Graph:
     states: list[State]  # The first is the initial one.
     edges: list[Edge]
-
-
-@lru_cache(maxsize=2**16)
-def _integers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, text.split(", "))) if text else ()
 
 
 @lru_cache(maxsize=2**16)
@@ -77,14 +71,14 @@ class _GraphReader:
         values = self.source_values | dict(zip(marked[::2], map(_canonical, marked[1::2]), strict=True))
         number = self.numbers.setdefault(tuple(values.values()), len(self.numbers))
         if edge := EDGE.fullmatch(head):
-            self.edges[Edge(self.source, number, int(edge[1]), edge[2], _integers(edge[3]))] = None
+            self.edges[Edge(self.source, number, int(edge[1]), edge[2], integers(edge[3]))] = None
             self.states[self.source].ready.add(int(edge[1]))
             if len(self.edges) > MAX_EDGES:
                 raise InputError(f"this graph has more than {MAX_EDGES:,} edges, the limit for replay")
-        elif (state := STATE.fullmatch(head)) and len(fields := FIELD.findall(state[2])) == head.count("|->"):
+        elif (state := STATE.fullmatch(head)) and (shared := shared_memory(state[2])) is not None:
             self.source, self.source_values = number, values
             done = tuple(word == "TRUE" for word in state[1].split(", "))
-            self.states[number] = State(done, {name: _integers(text) for name, text in fields})
+            self.states[number] = State(done, shared)
         else:
             cause = "Reported must be a sequence of integers, and Shared a record of them, but TLC found "
             raise InputError(cause + head.replace("\\", "")[:300], self.binding)

@@ -15,7 +15,8 @@ MAX_LINE = 4 * 2**20
 MAX_BLANK_LINES = 1_000_000  # In a row
 
 
-def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def text_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Those that are not blank, each with its number."""
     number = last_filled = 0
     try:
         with path.open("rb") as raw:
@@ -34,22 +35,26 @@ def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
                         )
                     continue
                 last_filled = number
-                try:
-                    data = json.loads(line)
-                except (ValueError, RecursionError):
-                    data = None
-                if type(data) is not dict:
-                    cut = number > 1 and not line.endswith("\n")
-                    cause = (
-                        "the file is cut short, within this line"
-                        if cut
-                        else "not a recording: this line is not a JSON object"
-                    )
-                    raise InputError(cause, path, number)
-                yield number, data
+                yield number, line
     except UnicodeError:
         raise InputError("not a recording: it is not UTF-8 text", path, number + 1) from None
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("the gzip data is cut short or damaged", path, number + 1) from None
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from None
+
+
+def json_object(path: Path, number: int, line: str) -> dict[str, Any]:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError):
+        data = None
+    if type(data) is dict:
+        return data
+    if number > 1 and not line.endswith("\n"):
+        raise InputError("the file is cut short, within this line", path, number)
+    raise InputError("not a recording: this line is not a JSON object", path, number)
+
+
+def json_lines(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    return ((number, json_object(path, number, line)) for number, line in text_lines(path))

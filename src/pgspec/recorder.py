@@ -28,6 +28,7 @@ def record(
     omit: Sequence[str] = (),
     cc: str | None = None,
     runner: str | None = None,
+    delays: bool = True,
 ) -> str | None:
     """Returns the first damage that the C's own checks found, if any.
 
@@ -37,6 +38,7 @@ def record(
     wrapper = [] if runner is None else find_command(runner, "Install it, or give --runner its path")
     program = build(bench, mechanism, "record", cc)
     arguments = ["--rounds", str(rounds), "--seed", str(seed), *c_arguments(constants or {}, omit)]
+    arguments += [] if delays else ["--no-delays"]
     said: list[str] = []
     with (
         bench.progress.task(f"record {mechanism.name}"),

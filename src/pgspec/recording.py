@@ -6,17 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from pgspec.errors import InputError
-from pgspec.ndjson import json_lines
-from pgspec.rounds import Event, LoggedEvent, Round, arrange
+from pgspec.ndjson import json_object, text_lines
+from pgspec.rounds import MAX_INTEGER, MAX_PROCESS, Event, EventNumbers, LoggedEvent, LoggedRound
 from pgspec.tla.values import Value
 
 FORMAT_VERSION = 1
-MAX_PROCESS = 4096
 MAX_ROUND = 10_000_000  # Its events times its processes, which is what ordering them costs
-MAX_INTEGER = 2**31 - 1  # TLC's
 IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 WORD = re.compile(r"[A-Za-z0-9_-]{1,64}")
+EVENT_KEYS = {
+    "process": f"a number from 1 to {MAX_PROCESS}",
+    "step": "a plain name",
+    "values": "a list of 32-bit integers",
+    "after": "a list of [clock, tick]",
+    "before": "a list of [clock, tick]",
+    "time": "two integers",
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,8 @@ class Recording:
     compiler: str
     rounds: int
     events: int
-    distinct: list[Round]  # The first of each kind
+    distinct: list[LoggedRound]  # The first of each kind
+    numbered_events: list[Event]  # What their sequences refer to
     miscount: InputError | None  # If the last line's totals are not those of the file
 
 
@@ -37,17 +46,6 @@ def _integers(values: Any, what: str) -> tuple[int, ...]:
     if type(values) is not list or not all(type(v) is int and abs(v) <= MAX_INTEGER for v in values):
         raise ValueError(f"{what} must be a list of 32-bit integers")
     return tuple(values)
-
-
-def _is_pair(pair: Any) -> bool:
-    return type(pair) is list and len(pair) == 2 and type(pair[0]) is int and type(pair[1]) is int
-
-
-def _ticks(data: dict[str, Any], key: str) -> list[list[int]]:
-    pairs = data.get(key, [])
-    if type(pairs) is not list or not all(map(_is_pair, pairs)):
-        raise ValueError(f'"{key}" must be a list of [clock, tick]')
-    return pairs
 
 
 def _word(value: Any, pattern: re.Pattern[str], what: str) -> str:
@@ -84,62 +82,84 @@ def _header(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _event(data: dict[str, Any]) -> LoggedEvent:
+    try:
+        return msgspec.convert(data, LoggedEvent)
+    except msgspec.ValidationError as error:
+        key = re.search(r"`\$\.(\w+)", str(error))
+        name = key[1] if key else "process"
+        raise ValueError(f'"{name}" must be {EVENT_KEYS[name]}') from None
+
+
 class _Reader:
     def __init__(self) -> None:
-        self.known: dict[Event, Event] = {}  # So that a million events share a few objects
-        self.open_round: list[LoggedEvent] = []
-        self.open_processes: set[int] = set()
-        self.distinct: dict[object, Round] = {}
+        self.numbers = EventNumbers()
+        self.labels: set[str] = set()
+        self.log: list[LoggedEvent] = []  # Of the open round
+        self.lines: list[int] = []
+        self.processes: set[int] = set()
+        self.first_with: dict[object, LoggedRound] = {}  # By content
+        self.identities: set[object] = set()
+        self.distinct: list[LoggedRound] = []
         self.rounds = self.events = 0
 
-    def take_event(self, line: int, data: dict[str, Any]) -> None:
-        process, label, time = data.get("process"), data["step"], data.get("time", [0, 0])
-        if type(process) is not int or not 1 <= process <= MAX_PROCESS:
-            raise ValueError(f'"process" must be a number from 1 to {MAX_PROCESS}')
-        if not _is_pair(time):
-            raise ValueError('"time" must be two integers')
-        event = Event(
-            process, label if type(label) is str else "", _integers(data.get("values", []), '"values"')
-        )
-        if event not in self.known:
-            _word(label, IDENTIFIER, '"step"')
-            self.known[event] = event
-        self.open_round.append(
-            LoggedEvent(self.known[event], line, _ticks(data, "after"), _ticks(data, "before"), *time)
-        )
-        self.events += 1
-        self.open_processes.add(process)
-        if len(self.open_round) * len(self.open_processes) > MAX_ROUND:
+    def take_event(self, line: int, event: LoggedEvent) -> None:
+        if event.step not in self.labels:
+            self.labels.add(_word(event.step, IDENTIFIER, '"step"'))
+        self.log.append(event)
+        self.lines.append(line)
+        self.processes.add(event.process)
+        if len(self.log) * len(self.processes) > MAX_ROUND:
             raise ValueError(f"this round's events times its processes pass the limit of {MAX_ROUND:,}")
+
+    def _is_new(self, round_: LoggedRound) -> bool:
+        """Orders are costly to work out, so they are compared only between rounds of the same content."""
+        first = self.first_with.setdefault(round_.content, round_)
+        if first is round_:
+            return True
+        self.identities.add((first.content, first.predecessors))
+        known = len(self.identities)
+        self.identities.add((round_.content, round_.predecessors))
+        return len(self.identities) > known
 
     def end_round(self, line: int, data: dict[str, Any]) -> None:
         self.rounds += 1
+        self.events += len(self.log)
         shared = frozenset(
             (_word(name, IDENTIFIER, "a field"), _integers(values, name))
             for name, values in _object(data, "shared").items()
             if values != []
         )
         damage = None if data.get("damage") is None else str(data["damage"])
-        identity, round_ = arrange(self.open_round, self.rounds, line, shared, damage)
-        self.distinct.setdefault(identity, round_)
-        self.open_round, self.open_processes = [], set()
+        round_ = LoggedRound(self.log, self.lines, self.numbers, (self.rounds, line, shared, damage))
+        if self._is_new(round_):
+            self.distinct.append(round_)
+        self.log, self.lines, self.processes = [], [], set()
 
 
 def read_recording(path: Path) -> Recording:
     reader, line = _Reader(), 0
     header: dict[str, Any] | None = None
     totals: dict[str, Any] | None = None
+    decode_event = msgspec.json.Decoder(LoggedEvent).decode
     try:
-        for line, data in json_lines(path):
+        for line, text in text_lines(path):
+            if header and totals is None:
+                try:  # Nearly every line is an event, and this is the fast way to read one.
+                    reader.take_event(line, decode_event(text))
+                    continue
+                except (msgspec.DecodeError, RecursionError):
+                    pass
+            data = json_object(path, line, text)
             if header is None:
                 header = _header(data)
             elif totals is not None:
                 raise ValueError("there is more after the closing line")
             elif "step" in data:
-                reader.take_event(line, data)
+                reader.take_event(line, _event(data))
             elif "round" in data:
                 reader.end_round(line, data)
-            elif "end" in data and not reader.open_round:
+            elif "end" in data and not reader.log:
                 totals = data
             else:
                 raise ValueError("expected an event, or the line that ends its round")
@@ -165,6 +185,7 @@ def read_recording(path: Path) -> Recording:
         **header,
         rounds=reader.rounds,
         events=reader.events,
-        distinct=list(reader.distinct.values()),
+        distinct=reader.distinct,
+        numbered_events=[Event(*event) for event in reader.numbers],
         miscount=miscount,
     )

@@ -5,9 +5,17 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import Annotated, NamedTuple
 
+from msgspec import Meta, Struct, msgpack
+
+MAX_PROCESS = 4096
+MAX_INTEGER = 2**31 - 1  # TLC's
+
+Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
+Pair = tuple[Int64, Int64]
 Shared = frozenset[tuple[str, tuple[int, ...]]]
 
 
@@ -17,13 +25,22 @@ class Event(NamedTuple):
     values: tuple[int, ...]
 
 
-class LoggedEvent(NamedTuple):
-    event: Event
-    line: int
-    after: list[list[int]]  # [clock, tick] that it observed
-    before: list[list[int]]  # [clock, tick] that it published
-    began: int  # By the cycle counter
-    ended: int
+class LoggedEvent(Struct, gc=False, omit_defaults=True):
+    """An event's line in a recording."""
+
+    process: Annotated[int, Meta(ge=1, le=MAX_PROCESS)]
+    step: str
+    values: tuple[Annotated[int, Meta(ge=-MAX_INTEGER, le=MAX_INTEGER)], ...] = ()
+    after: tuple[Pair, ...] = ()  # (clock, tick) that it observed
+    before: tuple[Pair, ...] = ()  # (clock, tick) that it published
+    time: Pair = (0, 0)  # When it began and ended, by the cycle counter
+
+
+class EventNumbers(dict[tuple[int, str, tuple[int, ...]], int]):
+    """Numbers events as they are met, so that a million of them take little room."""
+
+    def __missing__(self, event: tuple[int, str, tuple[int, ...]]) -> int:
+        return self.setdefault(event, len(self))
 
 
 class Order(NamedTuple):
@@ -39,9 +56,11 @@ _shared_order = lru_cache(maxsize=2**16)(Order)
 
 @dataclass(frozen=True)
 class Round:
+    """Laid out for a search of its orders."""
+
     number: int
     line: int  # Of the line that ends it
-    events: tuple[Event, ...]  # In the likeliest order, which keeps each process's own
+    events: tuple[Event, ...]  # In the order in which they ended, which keeps each process's own
     orders: tuple[Order, ...]
     lines: Sequence[int]
     shared: Shared  # Memory at its end
@@ -55,7 +74,7 @@ class Round:
         return tuple(first.get(process, len(self.events) + 1) for process in range(1, processes + 1))
 
 
-def _predecessors(log: Sequence[LoggedEvent]) -> list[tuple[int, ...]]:
+def _predecessors(log: Sequence[LoggedEvent]) -> tuple[tuple[int, ...], ...]:
     """For each event, the latest event of each other process that published a tick up to one it observed.
 
     What the process's own earlier events already imply is left out.
@@ -73,48 +92,91 @@ def _predecessors(log: Sequence[LoggedEvent]) -> list[tuple[int, ...]]:
         for _, observes, index in sorted(clock_marks):
             if observes:
                 found[index] += latest.values()
-            elif index > latest.get(process := log[index].event.process, -1):
+            elif index > latest.get(process := log[index].process, -1):
                 latest[process] = index
 
     result: list[tuple[int, ...]] = [()] * len(log)
     known: dict[tuple[int, int], int] = {}
     for index in sorted(found):
-        process, news = log[index].event.process, []
+        process, news = log[index].process, []
         for earlier in sorted(found[index], reverse=True):
-            other = log[earlier].event.process
+            other = log[earlier].process
             if other != process and earlier > known.get((process, other), -1):
                 known[process, other] = earlier
                 news.append(earlier)
         result[index] = tuple(news)
-    return result
+    return tuple(result)
 
 
-def arrange(
-    log: list[LoggedEvent], number: int, line: int, shared: Shared, damage: str | None
-) -> tuple[object, Round]:
-    """The round, and an identity that is the same for rounds that differ only in their timing."""
-    log = sorted(log, key=lambda entry: entry.event.process)
-    predecessors = _predecessors(log)
-    identity = (tuple(entry.event for entry in log), tuple(predecessors), shared, damage)
+def _as_begun(log: Sequence[LoggedEvent]) -> list[int] | None:
+    """The log's indexes by the cycle counter, unless a process's own order or a clock says otherwise."""
+    began, processes = [entry.time[0] for entry in log], [entry.process for entry in log]
+    indexes = sorted(range(len(log)), key=began.__getitem__)
+    if sorted(indexes, key=processes.__getitem__) != list(range(len(log))):
+        return None
+    observed: dict[int, int] = {}
+    for entry in map(log.__getitem__, indexes):
+        for clock, tick in entry.before:
+            if clock in observed and tick <= observed[clock]:
+                return None
+        for clock, tick in entry.after:
+            if clock not in observed or tick > observed[clock]:
+                observed[clock] = tick
+    return indexes
 
-    # A counter can jump back when a thread moves to another CPU.
-    ended = [entry.ended for entry in log]
-    for index in range(1, len(log)):
-        if log[index].event.process == log[index - 1].event.process:
-            ended[index] = max(ended[index], ended[index - 1])
-    likeliest = sorted(range(len(log)), key=ended.__getitem__)
-    position = {index: at for at, index in enumerate(likeliest)}
-    ended.sort()
 
-    orders = []
-    for at, index in enumerate(likeliest):
-        has_next = index + 1 < len(log) and log[index + 1].event.process == log[index].event.process
-        gap = (position[index + 1] if has_next else len(log)) - at
-        slack = max(0, at - bisect_left(ended, log[index].began))
-        after = frozenset(
-            (log[earlier].event.process, at - position[earlier]) for earlier in predecessors[index]
-        )
-        orders.append(_shared_order(gap, slack, after))
-    events = tuple(log[index].event for index in likeliest)
-    lines = array("q", (log[index].line for index in likeliest))
-    return identity, Round(number, line, events, tuple(orders), lines, shared, damage)
+_event_of = attrgetter("process", "step", "values")
+
+
+class LoggedRound:
+    """As it was read. Most rounds need no search, so what that takes is worked out on demand."""
+
+    def __init__(
+        self,
+        log: list[LoggedEvent],
+        lines: Sequence[int],
+        numbers: EventNumbers,
+        ending: tuple[int, int, Shared, str | None],
+    ) -> None:
+        self.number, self.line, self.shared, self.damage = ending
+        processes = [entry.process for entry in log]
+        by_process = sorted(range(len(log)), key=processes.__getitem__)
+        log = [log[index] for index in by_process]
+        self._packed, self._lines = msgpack.encode(log), array("q", [lines[index] for index in by_process])
+
+        events = array("I", map(numbers.__getitem__, map(_event_of, log)))
+        self.content = (events.tobytes(), self.shared, self.damage)  # All but the order
+        indexes = _as_begun(log)
+        # The likeliest sequence of its events, by their numbers. It respects all that is known of the order.
+        self.sequence = None if indexes is None else array("I", map(events.__getitem__, indexes))
+
+    def _log(self) -> list[LoggedEvent]:
+        return msgpack.decode(self._packed, type=list[LoggedEvent])
+
+    @cached_property
+    def predecessors(self) -> tuple[tuple[int, ...], ...]:
+        return _predecessors(self._log())
+
+    def arrange(self) -> Round:
+        log = self._log()
+        # A counter can jump back when a thread moves to another CPU.
+        ended = [entry.time[1] for entry in log]
+        for index in range(1, len(log)):
+            if log[index].process == log[index - 1].process:
+                ended[index] = max(ended[index], ended[index - 1])
+        indexes = sorted(range(len(log)), key=ended.__getitem__)
+        position = {index: at for at, index in enumerate(indexes)}
+        ended.sort()
+
+        orders = []
+        for at, index in enumerate(indexes):
+            has_next = index + 1 < len(log) and log[index + 1].process == log[index].process
+            gap = (position[index + 1] if has_next else len(log)) - at
+            slack = max(0, at - bisect_left(ended, log[index].time[0]))
+            after = frozenset(
+                (log[other].process, at - position[other]) for other in self.predecessors[index]
+            )
+            orders.append(_shared_order(gap, slack, after))
+        events = tuple(Event(*_event_of(log[index])) for index in indexes)
+        lines = [self._lines[index] for index in indexes]
+        return Round(self.number, self.line, events, tuple(orders), lines, self.shared, self.damage)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgspec.catalogue import Mechanism
-from pgspec.engines.tlc import run_tlc
+from pgspec.engines.tlc import TlcJob, run_tlc
 from pgspec.engines.tlc_output import TlcOutput
 from pgspec.errors import InputError, ToolError
 from pgspec.generate import conformance_job
@@ -65,18 +65,26 @@ class Search:
     constants: dict[str, Value]
     witnesses: tuple[str, ...]
 
-    def _run(self, rounds: Sequence[Round], extra_config: str = "", **context: object) -> TlcOutput:
-        name = f"validate {self.recording.path.name}, from round {rounds[0].number}"
-        job = conformance_job(
-            name,
+    def job(self, template: str, first_round: int, extra_config: str = "", **context: object) -> TlcJob:
+        name = f"validate {self.recording.path.name}, from round {first_round}"
+        return conformance_job(name, template, self.mechanism, self.constants, extra_config, **context)
+
+    def search_job(
+        self, rounds: Sequence[Round], hinted: bool, budget: int | None = None, stop_at: int | None = None
+    ) -> TlcJob:
+        return self.job(
             "PgspecSearch",
-            self.mechanism,
-            self.constants,
-            extra_config,
+            rounds[0].number,
+            "" if stop_at is None else "INVARIANT PgspecGoingOn",
             tables=_tables(rounds),
             single=len(rounds) == 1,
-            **context,
+            hinted=hinted,
+            witnesses=self.witnesses if stop_at is None else (),
+            budget=budget,
+            stop_at=stop_at,
         )
+
+    def run(self, job: TlcJob) -> TlcOutput:
         run = run_tlc(self.bench, job)
         if run.undecided:
             raise ToolError(run.undecided)
@@ -92,20 +100,19 @@ class Search:
 
     def explain(self, rounds: Sequence[Round], hinted: bool, budget: int | None = None) -> Found:
         """With hints it tries only orders that the cycle counter supports, so it can miss an explanation."""
-        output = self._run(rounds, hinted=hinted, witnesses=self.witnesses, budget=budget, stop_at=None)
+        output = self.run(self.search_job(rounds, hinted, budget))
         if not output.completed:
             raise ToolError("TLC's search did not finish")
         explained: list[Any] = output.noted("explained")
         reached: dict[Any, Any] = {note[0]: note[1] for note in output.noted("reached")}
         numbers = {number for number, _ in explained}
-        (idle,) = output.noted("idle")[0]
         return Found(
             unexplained=[(r, reached.get(n, 0)) for n, r in enumerate(rounds, start=1) if n not in numbers],
             witnesses={witness for _, seen in explained for witness in seen},
-            idle=idle if isinstance(idle, frozenset) else frozenset(),
+            idle=output.idle_actions,
             gave_up=budget is not None and (output.distinct_states or 0) >= budget,
         )
 
     def follow(self, round_: Round, events: int, hinted: bool) -> TlcOutput:
         """A behaviour that explains that many events, then one step more that only marks the end."""
-        return self._run([round_], "INVARIANT PgspecGoingOn", hinted=hinted, witnesses=(), stop_at=events)
+        return self.run(self.search_job([round_], hinted, stop_at=events))

@@ -3,9 +3,11 @@
 import json
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from pgspec.catalogue import Mechanism
 from pgspec.errors import InputError, Status, ToolError, unknown
@@ -13,11 +15,16 @@ from pgspec.recording import Recording, read_recording
 from pgspec.rejection import Rejection, diagnose
 from pgspec.rounds import Round
 from pgspec.search import Found, Search
+from pgspec.sequences import Followed, follow_sequences
 from pgspec.tla.values import Value, to_json
 from pgspec.workbench import Workbench
 
-# A JVM costs about as much as 15,000 events, and parses far more than 250,000 slowly.
-MIN_BATCH_EVENTS, MAX_BATCH_EVENTS = 60_000, 250_000
+R = TypeVar("R")
+T = TypeVar("T")
+
+# The fewest events that are worth another JVM, and the most that one takes well
+SEQUENCE_BATCH = (100_000, 5_000_000)
+SEARCH_BATCH = (20_000, 250_000)
 DIAGNOSIS_STATES = 30_000
 
 
@@ -55,7 +62,7 @@ class ValidateResult:
         }
 
 
-def _safe_constants(recording: Recording, mechanism: Mechanism) -> dict[str, Value]:
+def safe_constants(recording: Recording, mechanism: Mechanism) -> dict[str, Value]:
     """The recording's constants, for the design with every safeguard."""
     like = mechanism.c_constants
     for name, value in recording.constants.items():
@@ -68,11 +75,10 @@ def _safe_constants(recording: Recording, mechanism: Mechanism) -> dict[str, Val
     return {name: recording.constants[name] for name in like} | mechanism.fixed | {"Omit": frozenset()}
 
 
-def _batches(rounds: Sequence[Round], jobs: int) -> list[Sequence[Round]]:
-    events = sum(len(round_.events) for round_ in rounds)
-    count = max(math.ceil(events / MAX_BATCH_EVENTS), min(jobs, events // MIN_BATCH_EVENTS), 1)
-    size = math.ceil(len(rounds) / count)
-    return [rounds[start : start + size] for start in range(0, len(rounds), size)]
+def _batches(rounds: Sequence[R], events: int, jobs: int, limits: tuple[int, int]) -> list[Sequence[R]]:
+    least, most = limits
+    size = math.ceil(len(rounds) / max(math.ceil(events / most), min(jobs, events // least), 1))
+    return [rounds[start : start + size] for start in range(0, len(rounds), size or 1)]
 
 
 def _growing_batches(rounds: Sequence[Round]) -> Iterator[Sequence[Round]]:
@@ -83,19 +89,31 @@ def _growing_batches(rounds: Sequence[Round]) -> Iterator[Sequence[Round]]:
         start, size = start + size, min(size * 10, 1000)
 
 
-def _search_with_hints(search: Search) -> list[Found]:
-    def attempt(batch: Sequence[Round]) -> Found | ToolError:
+def _side_by_side(bench: Workbench, work: Callable[[Sequence[R]], T], batches: list[Sequence[R]]) -> list[T]:
+    def attempt(batch: Sequence[R]) -> T | ToolError:
         try:
-            return search.explain(batch, hinted=True)
+            return work(batch)
         except ToolError as error:  # Raised in the pool, a time-out would stop unrelated jobs.
             return error
 
-    found = []
-    for outcome in search.bench.side_by_side(attempt, _batches(search.recording.distinct, search.bench.jobs)):
+    results = []
+    for outcome in bench.side_by_side(attempt, batches):
         if isinstance(outcome, ToolError):
             raise outcome
-        found.append(outcome)
-    return found
+        results.append(outcome)
+    return results
+
+
+def _follow_sequences(search: Search) -> list[Followed]:
+    rounds = [round_ for round_ in search.recording.distinct if round_.sequence is not None]
+    events = sum(len(round_.sequence or ()) for round_ in rounds)
+    batches = _batches(rounds, events, search.bench.jobs, SEQUENCE_BATCH)
+    return _side_by_side(search.bench, partial(follow_sequences, search), batches)
+
+
+def _search_with_hints(search: Search, rounds: Sequence[Round]) -> list[Found]:
+    batches = _batches(rounds, sum(len(round_.events) for round_ in rounds), search.bench.jobs, SEARCH_BATCH)
+    return _side_by_side(search.bench, partial(search.explain, hinted=True), batches)
 
 
 def _search_damaged(search: Search, round_: Round) -> tuple[Found, Rejection]:
@@ -107,23 +125,29 @@ def _search_damaged(search: Search, round_: Round) -> tuple[Found, Rejection]:
     return found, diagnose(search, round_, explained, hinted)
 
 
-def _search(search: Search) -> tuple[list[Found], Rejection | None]:
+def _search(search: Search) -> tuple[Sequence[Followed | Found], Rejection | None]:
+    """Each pass tries more orders than the one before, for the rounds that are still unexplained."""
     if damaged := next((round_ for round_ in search.recording.distinct if round_.damage), None):
-        only, rejection = _search_damaged(search, damaged)
+        only, rejection = _search_damaged(search, damaged.arrange())
         return [only], rejection
-    found = _search_with_hints(search)
+    followed = _follow_sequences(search)
+    explained = set().union(*(each.explained for each in followed))
+    seen = set().union(*(each.witnesses for each in followed))
+    search = replace(search, witnesses=tuple(witness for witness in search.witnesses if witness not in seen))
+    rest = [round_.arrange() for round_ in search.recording.distinct if round_.number not in explained]
+    found = _search_with_hints(search, rest)
     # Only the full search can reject a round.
     for batch in _growing_batches([round_ for each in found for round_, _ in each.unexplained]):
         found.append(search.explain(batch, hinted=False))
         if found[-1].unexplained:
-            return found, diagnose(search, *found[-1].unexplained[0], hinted=False)
-    return found, None
+            return [*followed, *found], diagnose(search, *found[-1].unexplained[0], hinted=False)
+    return [*followed, *found], None
 
 
 def _judge(search: Search, result: ValidateResult) -> ValidateResult:
     found, rejection = _search(search)
     possible = [label for label in search.mechanism.sources.labels if label not in found[0].idle]
-    taken = {event.label for round_ in search.recording.distinct for event in round_.events}
+    taken = {event.label for event in search.recording.numbered_events}
     missed = tuple(label for label in possible if label not in taken)
     seen = set().union(*(each.witnesses for each in found))
     return replace(
@@ -146,7 +170,7 @@ def validate_file(bench: Workbench, path: Path, witnesses: Sequence[str] | None 
     if recording.mechanism not in bench.catalogue.names:
         raise InputError(unknown("mechanism", recording.mechanism, bench.catalogue.names), path, 1)
     mechanism = bench.catalogue.mechanism(recording.mechanism)
-    constants = _safe_constants(recording, mechanism)
+    constants = safe_constants(recording, mechanism)
     if witnesses is None:
         plans = [
             plan for plan in mechanism.recordings.values() if plan.constants.items() <= constants.items()

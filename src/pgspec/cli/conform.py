@@ -41,6 +41,9 @@ def replay(names: Sequence[str], as_json: bool, **options: Any) -> None:
 @click.option(
     "--omit", multiple=True, metavar="SAFEGUARD", shell_complete=SAFEGUARDS, help="Leave this out of the C."
 )
+@click.option(
+    "--no-delays", is_flag=True, help="Do not stall threads: faster, but the rounds are more alike."
+)
 @click.option("--cc", metavar="COMMAND", help="The compiler.  [default: $CC, or cc]")
 @click.option("--runner", metavar="COMMAND", help="Run the C under this: an emulator, or taskset.")
 @click.option("--postgres", is_flag=True, help="Record a scratch PostgreSQL server's snapshots, not the C.")
@@ -55,6 +58,7 @@ def record(
     seed: int,
     threads: int | None,
     omit: Sequence[str],
+    no_delays: bool,
     cc: str | None,
     runner: str | None,
     postgres: bool,
@@ -65,15 +69,19 @@ def record(
 ) -> None:
     """Run the C freely, and log what each thread sees."""
     if postgres:
-        if name != "snapshot" or omit or cc or runner or settings:
-            raise InputError("--postgres records only snapshot, and takes no --omit, --set, --cc or --runner")
+        if name != "snapshot" or omit or cc or runner or settings or no_delays:
+            raise InputError(
+                "--postgres records only snapshot, and takes no --omit, --set, --cc, --runner or --no-delays"
+            )
         return _record_server(output, rounds, seed, threads, bindir, as_json, options)
     if bindir:
         raise InputError("--bindir needs --postgres")
     with workbench(**options) as bench:
         mechanism = bench.catalogue.mechanism(name)
         constants: dict[str, Value] = recorder.parse_constants(mechanism, settings, threads)
-        damage = recorder.record(bench, mechanism, output, rounds, seed, constants, omit, cc, runner)
+        damage = recorder.record(
+            bench, mechanism, output, rounds, seed, constants, omit, cc, runner, delays=not no_delays
+        )
     if as_json:
         print_json([{"file": str(output), "rounds": rounds, "damage": damage}])
     else:

@@ -1,0 +1,69 @@
+---- MODULE PgspecSequence ----
+\* Takes the spec through one given sequence of each round's events.
+EXTENDS $( mechanism.module.stem )$, $( mechanism.binding.stem )$, Integers, Sequences, TLC
+
+% include "note.tla"
+
+% include "step.tla"
+
+\* <<process, label, values>>, under each letter of its code in turn
+PgspecEvents == $( events )$
+\* The codes of each round's events. A string is far cheaper to parse than a tuple.
+PgspecRounds == <<
+% for text in rounds
+  "$( text )$"$( "" if loop.last else "," )$
+% endfor
+>>
+
+VARIABLES
+  pgspecRound,
+  pgspecRead,  \* How many letters
+  pgspecSeen   \* The witnesses met on the way
+
+ASSUME PgspecNote(<<"idle", $( "IdleActions" if "IdleActions" in mechanism.sources.definitions else "{}" )$>>)
+
+PgspecInit == Init /\ pgspecRound = 1 /\ pgspecRead = 0 /\ pgspecSeen = {}
+
+\* Each round starts a step after the one before, which keeps TLC's queue short.
+PgspecNextRound ==
+  /\ pgspecRead = 0 /\ pgspecRound < Len(PgspecRounds)
+  /\ pgspecRound' = pgspecRound + 1
+  /\ UNCHANGED <<vars, pgspecRead, pgspecSeen>>
+
+\* Register 1 has the witnesses that no finished round has met.
+ASSUME TLCSet(1, {$( witnesses | map("tla") | join(", ") )$})
+PgspecMeets(pgspecWitness) ==
+  CASE pgspecWitness = "" -> FALSE
+% for witness in witnesses
+    [] pgspecWitness = "$( witness )$" -> $( witness )$
+% endfor
+
+PgspecTake(pgspecEvent) ==
+  \E pgspecProc \in {pgspecEvent[1]} :
+    /\ pgspecProc \in ProcSet
+    /\ pc[pgspecProc] = pgspecEvent[2]
+    /\ pgspecRound' = pgspecRound
+    /\ pgspecRead' = pgspecRead + $( width )$
+    /\ PgspecStep(pgspecProc)
+    /\ Reported(pgspecProc) = pgspecEvent[3]
+    /\ pgspecSeen' = pgspecSeen \cup {pgspecWitness \in TLCGet(1) : PgspecMeets(pgspecWitness)}
+
+PgspecEnd ==
+  /\ \A pgspecProc \in ProcSet : pc[pgspecProc] = "Done"
+  /\ TLCSet(1, TLCGet(1) \ pgspecSeen)
+  /\ PgspecNote(<<"ended", pgspecRound, pgspecSeen, Shared>>)
+  /\ FALSE
+
+PgspecLetter(pgspecAt) == SubSeq(PgspecRounds[pgspecRound], pgspecAt, pgspecAt)
+PgspecNext ==
+  \/ PgspecNextRound
+  \/ IF pgspecRead = Len(PgspecRounds[pgspecRound]) THEN PgspecEnd
+     ELSE PgspecTake(PgspecEvents
+% for offset in range(width)
+                       [PgspecLetter(pgspecRead + $( offset + 1 )$)]
+% endfor
+                    )
+
+\* Only one behaviour of each round is followed, so its states need no fingerprints.
+PgspecPlace == <<pgspecRound, pgspecRead>>
+====
