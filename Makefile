@@ -22,11 +22,13 @@ lint: $(VENV)/lint
 traces: $(VENV)/base
 	$(BIN)/python traces/regenerate.py $(MECHANISMS)
 
-bench: $(VENV)/base
+bench: $(VENV)/bench
+	$(BIN)/python -m bench.speed
 	for script in $(filter-out bench/common.py,$(wildcard bench/*.py)); do $(BIN)/python $$script || exit; done
 
 mutants: $(VENV)/mutants
 	$(BIN)/python -m bench.mutation $(MECHANISMS)
+	$(BIN)/python -m bench.mutation.guards $(MECHANISMS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -35,7 +37,7 @@ $(VENV)/base: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.$(if $(JAVA),[java])'
 	touch $@
 
-$(VENV)/test $(VENV)/lint $(VENV)/mutants: $(VENV)/%: pyproject.toml | $(BIN)/python
+$(VENV)/test $(VENV)/lint $(VENV)/bench $(VENV)/mutants: $(VENV)/%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*$(JAVA)]'
 	touch $@ $(VENV)/base
 

@@ -13,6 +13,7 @@ from msgspec import Meta, Struct, msgpack
 
 MAX_PROCESS = 4096
 MAX_INTEGER = 2**31 - 1  # TLC's
+MAX_REPAIRS = 8  # Of a round's likeliest sequence, before it is left to a search
 
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Pair = tuple[Int64, Int64]
@@ -108,21 +109,34 @@ def _predecessors(log: Sequence[LoggedEvent]) -> tuple[tuple[int, ...], ...]:
     return tuple(result)
 
 
-def _as_begun(log: Sequence[LoggedEvent]) -> list[int] | None:
-    """The log's indexes by the cycle counter, unless a process's own order or a clock says otherwise."""
-    began, processes = [entry.time[0] for entry in log], [entry.process for entry in log]
-    indexes = sorted(range(len(log)), key=began.__getitem__)
-    if sorted(indexes, key=processes.__getitem__) != list(range(len(log))):
-        return None
-    observed: dict[int, int] = {}
-    for entry in map(log.__getitem__, indexes):
+def _too_early(log: Sequence[LoggedEvent], indexes: Sequence[int]) -> list[int]:
+    """Events that observe a tick before it is published. It finds some, if there are any."""
+    early = []
+    observed: dict[int, tuple[int, int]] = {}  # By clock: the greatest tick, and who saw it
+    for index in indexes:
+        entry = log[index]
         for clock, tick in entry.before:
-            if clock in observed and tick <= observed[clock]:
-                return None
+            if clock in observed and tick <= observed[clock][0]:
+                early.append(observed[clock][1])
         for clock, tick in entry.after:
-            if clock not in observed or tick > observed[clock]:
-                observed[clock] = tick
-    return indexes
+            if clock not in observed or tick > observed[clock][0]:
+                observed[clock] = tick, index
+    return early
+
+
+def _likeliest(log: Sequence[LoggedEvent]) -> list[int] | None:
+    """The log's indexes in an order that keeps each process's own, and the clocks'.
+
+    A step takes effect as it begins, unless the clocks show that it was held up. Then it does so as it ends.
+    """
+    times, processes = [entry.time[0] for entry in log], [entry.process for entry in log]
+    for _ in range(MAX_REPAIRS):
+        indexes = sorted(range(len(log)), key=times.__getitem__)
+        if not (early := _too_early(log, indexes)):
+            return indexes if sorted(indexes, key=processes.__getitem__) == list(range(len(log))) else None
+        for index in early:
+            times[index] = log[index].time[1]
+    return None
 
 
 _event_of = attrgetter("process", "step", "values")
@@ -146,7 +160,7 @@ class LoggedRound:
 
         events = array("I", map(numbers.__getitem__, map(_event_of, log)))
         self.content = (events.tobytes(), self.shared, self.damage)  # All but the order
-        indexes = _as_begun(log)
+        indexes = _likeliest(log)
         # The likeliest sequence of its events, by their numbers. It respects all that is known of the order.
         self.sequence = None if indexes is None else array("I", map(events.__getitem__, indexes))
 

@@ -1,7 +1,7 @@
 """Asking TLC for behaviours of the real spec that explain recorded rounds."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pgspec.catalogue import Mechanism
@@ -13,6 +13,8 @@ from pgspec.recording import Recording
 from pgspec.rounds import Round
 from pgspec.tla.values import Value, format_value
 from pgspec.workbench import Workbench
+
+WORTH_OPTIMIZING = 60_000  # Events
 
 
 class _Table:
@@ -100,7 +102,8 @@ class Search:
 
     def explain(self, rounds: Sequence[Round], hinted: bool, budget: int | None = None) -> Found:
         """With hints it tries only orders that the cycle counter supports, so it can miss an explanation."""
-        output = self.run(self.search_job(rounds, hinted, budget))
+        large = sum(len(round_.events) for round_ in rounds) >= WORTH_OPTIMIZING
+        output = self.run(replace(self.search_job(rounds, hinted, budget), large=large, heap="1500m"))
         if not output.completed:
             raise ToolError("TLC's search did not finish")
         explained: list[Any] = output.noted("explained")

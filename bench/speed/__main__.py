@@ -1,0 +1,44 @@
+"""Run as `python -m bench.speed`, or `make bench`."""
+
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from pgspec.errors import PgspecError
+from pgspec.project import Project
+from pgspec.workbench import Workbench
+
+from .rows import ROWS, Row
+
+
+def _times(ratio: float) -> str:
+    factor, word = (ratio, "the time") if ratio >= 1 else (1 / ratio, "faster")
+    return f"{factor:,.{0 if factor >= 20 else 1}f} times {word}".replace(".0 ", " ")
+
+
+def _line(row: Row) -> str:
+    ratio = row.cost.seconds / row.baseline.seconds
+    verdict = "met" if ratio <= row.most else "**missed**"
+    return f"| {row.work} | {row.cost} | {row.baseline} | {_times(ratio)} | {_times(row.most)}: {verdict} |"
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(ROWS)))
+def main(names: Sequence[str]) -> None:
+    """Measure pgspec against its baselines. Leave the machine idle."""
+    click.echo("| Work | pgspec | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory(prefix="pgspec-") as scratch:
+        bench = Workbench(Project(Path(__file__).resolve().parents[2]), out=Path(scratch))
+        for name in names or ROWS:
+            for row in ROWS[name](bench):
+                click.echo(_line(row))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except PgspecError as error:
+        sys.exit(str(error))

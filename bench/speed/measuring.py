@@ -1,0 +1,73 @@
+"""Timing a command, pgspec or TLC as it comes."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from pgspec.engines.tlc import scratch_folder
+from pgspec.engines.toolchain import OFFLINE, find_jar, find_java
+from pgspec.errors import ToolError
+
+SAMPLE_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float  # By the wall clock
+    memory: int  # The peak, in bytes, of the resident sizes of all its processes together
+    said: str = ""
+
+    def __str__(self) -> str:
+        digits = 0 if self.seconds >= 20 else 1 if self.seconds >= 2 else 2
+        return f"{self.seconds:,.{digits}f} s, {self.memory / 2**20:,.0f} MiB"
+
+
+def in_turn(costs: Iterable[Cost], scale: float = 1) -> Cost:
+    """Of all of them, one after another. `scale` extends a sample to the whole."""
+    seconds, memory = zip(*((cost.seconds, cost.memory) for cost in costs), strict=True)
+    return Cost(sum(seconds) * scale, max(memory))
+
+
+def _resident(root: psutil.Process) -> int:
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in (root, *root.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+    return total
+
+
+def measure(command: Sequence[str | Path], folder: Path, status: int = 0, keep: bool = True) -> Cost:
+    """Its standard output goes to a file. A run that ends otherwise than it should has no cost."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        began, memory = time.monotonic(), 0
+        with psutil.Popen(command, cwd=folder, stdout=output, stderr=errors) as process:
+            while process.poll() is None:
+                memory = max(memory, _resident(process))
+                with suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
+                    process.wait(SAMPLE_SECONDS)
+        seconds = time.monotonic() - began
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != status:
+            said = output.read()[-2000:] + errors.read()[-2000:]
+            raise ToolError(f"{command} ended with status {process.returncode}:\n{said}")
+        return Cost(seconds, memory, output.read() if keep else "")
+
+
+def pgspec(folder: Path, *arguments: str | Path) -> Cost:
+    return measure([sys.executable, "-m", "pgspec", *arguments], folder)
+
+
+def stock_tlc(files: dict[str, str], root: str, *arguments: str, status: int = 0) -> Cost:
+    """With the collector that TLC asks for, a stack that these specs fit in, and otherwise its defaults."""
+    java = [str(find_java().path), "-XX:+UseParallelGC", "-Xss16m", OFFLINE, "-Djava.io.tmpdir=tmp"]
+    with scratch_folder(files) as folder:
+        return measure([*java, "-cp", find_jar().path, "tlc2.TLC", *arguments, root], folder, status)
