@@ -9,6 +9,8 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pgspec.engines import apalache
 from pgspec.engines.apalache import PINNED_VERSION, find_apalache
@@ -44,18 +46,33 @@ def test_a_counterexample_to_induction_can_be_shown(pgspec, real_apalache):
     assert f"{run.result['clause']} is violated" in story
 
 
-def ask_about(bench, invariant):
+def ask_about(bench, invariant, step="UNCHANGED x", length=0, cuts=()):
     module = f"""---- MODULE Ranges ----
 EXTENDS Integers
 VARIABLE
   \\* @type: Int;
   x
 Init == x \\in 0..1
-Next == UNCHANGED x
+Next == {step}
 Inv == {invariant}
 ====
 """
-    return apalache.ask(bench, apalache.Query("", {"Ranges": module}, "Ranges", "Init", "Inv", 0, "oopsla19"))
+    return apalache.ask(
+        bench, apalache.Query("", {"Ranges": module}, "Ranges", "Init", "Inv", length, "oopsla19", cuts)
+    )
+
+
+@given(st.sets(st.integers(1, 120)), st.integers(1, 1200))
+def test_each_transition_is_in_one_part_of_a_split_proof(cuts, transition):
+    parts = apalache.transition_filters(tuple(sorted(cuts)))
+    assert sum(bool(re.fullmatch(part or ".*", f"1->{transition}")) for part in parts) == 1
+    assert all(re.fullmatch(part or ".*", word) for part in parts for word in (f"0->{transition}", "1->0"))
+
+
+@pytest.mark.parametrize("bad", [1, 2, 3, 4])
+def test_a_split_proof_fails_if_any_part_does(bench, real_apalache, bad):
+    answer = ask_about(bench, f"x # {10 * bad}", r"x' = 10 \/ x' = 20 \/ x' = 30", 1, (2,))
+    assert (bool(answer.counterexample), answer.undecided) == (bad < 4, None)
 
 
 def test_an_empty_range_hides_no_counterexample(bench, real_apalache):

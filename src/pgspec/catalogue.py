@@ -137,16 +137,21 @@ class ProofPlan:
     omit: tuple[str, ...]  # Without each of these, the induction must fail.
     small: dict[str, Value]  # Changes to `constants` for that
     encoding: str  # Apalache's --smt-encoding
+    cuts: tuple[int, ...]  # See Query.
 
 
 def _proof(table: Table) -> ProofPlan:
-    table.allow(["module", "constants", "omit", "small", "encoding"])
+    table.allow(["module", "constants", "omit", "small", "encoding", "cuts"])
+    cuts = table.optional("cuts", list) or []
+    if not all(type(cut) is int and 0 < cut < 10_000 for cut in cuts):
+        raise table.error("cuts", "cuts must be a list of numbers from 1 to 9,999")
     return ProofPlan(
         table.required("module", str),
         table.constants("constants"),
         table.strings("omit"),
         table.constants("small"),
         table.optional("encoding", str) or "funArrays",
+        tuple(sorted(set(cuts))),
     )
 
 

@@ -154,8 +154,9 @@ def _discharge(bench: Workbench, proof: Proof, obligation: Obligation) -> ProveR
     modules = {module.name: module.text for module in proof.sources.modules.values()} | {"PgspecProof": root}
     modules.pop("Apalache", None)  # Ours is a stand-in for TLC.
     init = "PgspecAny" if obligation.init == "Inv" and generates else obligation.init
-    question = (init, obligation.invariant, obligation.length)
-    answer = ask(bench, Query(f"prove {name}", modules, "PgspecProof", *question, proof.plan.encoding))
+    cuts = proof.plan.cuts if obligation.name == "inductive" else ()
+    question = (init, obligation.invariant, obligation.length, proof.plan.encoding, cuts)
+    answer = ask(bench, Query(f"prove {name}", modules, "PgspecProof", *question))
 
     result = ProveResult(
         mechanism.name,

@@ -5,7 +5,9 @@ import re
 import shutil
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from pgspec.engines.apalache_ranges import ADVICE, REFUSAL, with_guarded_ranges
@@ -38,6 +40,7 @@ class Query:
     invariant: str
     length: int
     encoding: str
+    cuts: tuple[int, ...] = ()  # The numbers of the transitions at which a fresh solver takes over
 
 
 @dataclass(frozen=True)
@@ -87,15 +90,36 @@ def _outcome(said: str, status: int | None, counterexample: Path) -> tuple[str |
     )
 
 
+def transition_filters(cuts: tuple[int, ...]) -> list[str]:
+    """Patterns over STEP->TRANSITION that together match everything, however many transitions there are.
+
+    Each has transition 0 too, as Apalache has no verdict on a part in which nothing is enabled.
+    """
+
+    def numbers(start: int, end: int) -> str:
+        return "|".join(map(str, sorted({0, *range(start, end)})))
+
+    bounded = [f"0->.*|1->({numbers(start, end)})" for start, end in pairwise([0, *cuts])]
+    return [*bounded, f"0->.*|1->0|1->(?!({numbers(0, cuts[-1])})$).*"] if cuts else [""]
+
+
 def ask(bench: Workbench, query: Query) -> Answer:
+    """The solver keeps every transition that it has seen, and a few costly ones slow all that follow."""
+    parts = bench.side_by_side(partial(_ask_part, bench, query), transition_filters(query.cuts))
+    worst = max(parts, key=lambda part: (bool(part.counterexample), bool(part.undecided)))
+    return replace(worst, seconds=sum(part.seconds for part in parts))
+
+
+def _ask_part(bench: Workbench, query: Query, transitions: str) -> Answer:
     apalache = find_apalache()
     java = [str(apalache.java.path), "-Xmx4g", "-Xss16m", "-XX:+UseSerialGC", "-XX:-UsePerfData", OFFLINE]
+    tuning = f"{TUNING}:search.transitionFilter={transitions}" if transitions else TUNING
     command = [
         *java,
         *os.environ.get("PGSPEC_JAVA_OPTIONS", "").split(),
         *("-Djava.io.tmpdir=tmp", "-Duser.home=tmp", "-jar", str(apalache.jar), "check"),
         *(f"--init={query.init}", f"--inv={query.invariant}", f"--length={query.length}", "--no-deadlock"),
-        *(f"--smt-encoding={query.encoding}", f"--tuning-options={TUNING}"),
+        *(f"--smt-encoding={query.encoding}", f"--tuning-options={tuning}"),
         *("--out-dir=out", "--run-dir=run", f"{query.root}.tla"),
     ]
     lines: list[str] = []
