@@ -174,9 +174,7 @@ def _counterexample(bench: Workbench, target: Target, output: TlcOutput, violate
 def _doubts(target: Target, output: TlcOutput) -> Iterator[str]:
     """Reasons not to trust TLC's verdict. They fail our models, and are warnings for a user's."""
     yield from dict.fromkeys(output.warnings)
-    yield from lint.stale_reads(target.sources)
-    if not find_jar().is_current:
-        yield from lint.lazy_functions(target.sources)
+    yield from lint.traps(target.sources, before_1_8=not find_jar().is_current)
     if output.checks_liveness and target.config.names("SYMMETRY|(ACTION_)?CONSTRAINTS?"):
         yield "with symmetry or a constraint, TLC's check of a temporal property is unsound"
     if not target.config.invariants and not target.config.properties and not output.violation:

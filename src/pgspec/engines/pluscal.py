@@ -4,6 +4,7 @@ import re
 import shlex
 import tempfile
 import threading
+from functools import lru_cache
 from pathlib import Path
 
 from pgspec.engines.toolchain import find_jar, find_java
@@ -48,6 +49,7 @@ def translated(bench: Workbench, module: Module) -> Module:
     return Module(module.path, text)
 
 
+@lru_cache(maxsize=16)
 def _meaning(translation: str) -> list[str]:
     """Its tokens. Translators differ in layout and in how they order the variables."""
     code = without_comments(translation)

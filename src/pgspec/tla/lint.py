@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 from pgspec.files import line_at, shown
-from pgspec.tla.source import Sources, names_in
+from pgspec.tla.source import Module, Sources, names_in
 
 LAZY_SET = re.compile(r"\\X\b|\\times\b|\bSUBSET\b|\[[^\[\]|]*(?<!\|)->|\[\s*\w+\s*:(?![>=])")
 FUNCTION_DOMAIN = re.compile(r"\[\s*(?:<<[\w\s,]+>>|\w+(?:\s*,\s*\w+)*)\s*\\in\b")
@@ -78,3 +80,14 @@ def stale_reads(sources: Sources) -> Iterator[str]:
                         f"{shown(module.path)}:{label.line}: {label.name} assigns {variable} and then calls "
                         f"{operator}, which still sees the old value. Pass the value in."
                     )
+
+
+@lru_cache(maxsize=16)
+def _traps(modules: tuple[Module, ...], before_1_8: bool, _shown_from: Path) -> tuple[str, ...]:
+    sources = Sources({module.name: module for module in modules})
+    return (*stale_reads(sources), *(lazy_functions(sources) if before_1_8 else ()))
+
+
+def traps(sources: Sources, before_1_8: bool) -> tuple[str, ...]:
+    """Worked out once for the many models of a spec."""
+    return _traps(tuple(sources.modules.values()), before_1_8, Path.cwd())
