@@ -140,6 +140,13 @@ def test_rounds_that_differ_only_in_order_count_apart(read):
     assert [round_.number for round_ in recording.distinct] == [1, 2]
 
 
+def test_steps_just_apart_by_the_counter_may_have_changed_places(read):
+    times = [[0, 50], [100, 150], [9000, 9050]]
+    events = [{"process": p, "step": "Push", "time": time} for p, time in enumerate(times, start=1)]
+    (round_,) = read(ndjson(HEADER, *events, ROUND, END)).distinct
+    assert [order.slack for order in round_.arrange().orders] == [0, 1, 0]
+
+
 ticks = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), max_size=2).map(tuple)
 logs = st.lists(st.tuples(st.integers(1, 3), ticks, ticks, st.integers(0, 9)), max_size=9).map(
     lambda entries: [

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,7 +44,9 @@ def _resident(root: psutil.Process) -> int:
     return total
 
 
-def measure(command: Sequence[str | Path], folder: Path, status: int = 0, keep: bool = True) -> Cost:
+def measure(
+    command: Sequence[str | Path], folder: Path, statuses: Container[int] = (0,), keep: bool = True
+) -> Cost:
     """Its standard output goes to a file. A run that ends otherwise than it should has no cost."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         began, memory = time.monotonic(), 0
@@ -56,18 +58,18 @@ def measure(command: Sequence[str | Path], folder: Path, status: int = 0, keep: 
         seconds = time.monotonic() - began
         output.seek(0)
         errors.seek(0)
-        if process.returncode != status:
+        if process.returncode not in statuses:
             said = output.read()[-2000:] + errors.read()[-2000:]
             raise ToolError(f"{command} ended with status {process.returncode}:\n{said}")
         return Cost(seconds, memory, output.read() if keep else "")
 
 
 def pgspec(folder: Path, *arguments: str | Path) -> Cost:
-    return measure([sys.executable, "-m", "pgspec", *arguments], folder)
+    return measure([sys.executable, "-m", "pgspec", *arguments, "--timeout", "900"], folder)
 
 
-def stock_tlc(files: dict[str, str], root: str, *arguments: str, status: int = 0) -> Cost:
+def stock_tlc(files: dict[str, str], root: str, *arguments: str, statuses: Container[int] = (0,)) -> Cost:
     """With the collector that TLC asks for, a stack that these specs fit in, and otherwise its defaults."""
     java = [str(find_java().path), "-XX:+UseParallelGC", "-Xss16m", OFFLINE, "-Djava.io.tmpdir=tmp"]
     with scratch_folder(files) as folder:
-        return measure([*java, "-cp", find_jar().path, "tlc2.TLC", *arguments, root], folder, status)
+        return measure([*java, "-cp", find_jar().path, "tlc2.TLC", *arguments, root], folder, statuses)

@@ -22,7 +22,7 @@ from pgspec.workbench import Workbench
 from .measuring import Cost, in_turn, measure, pgspec, stock_tlc
 
 SAMPLED_ROUNDS = 8
-VIOLATION_STATUS = {"Deadlock": 11, "invariant": 12, "property": 13}
+TLC_STATUS = {"holds": {0}, "violated": {11, 12, 13}}
 
 
 @dataclass(frozen=True)
@@ -94,18 +94,13 @@ def replay(bench: Workbench) -> Iterator[Row]:
     yield Row(f"List and replay the {edges:,} edges of `{model.name}`", cost, baseline, 1)
 
 
-def _status_of(model: Model) -> int:
-    if model.expected == "holds":
-        return 0
-    kind = "invariant" if model.property in model.config.invariants else "property"
-    return VIOLATION_STATUS.get(model.property or "", VIOLATION_STATUS[kind])
-
-
 def check(bench: Workbench) -> Iterator[Row]:
     models = bench.catalogue.models()
     cold = pgspec(bench.out, "check", "--no-cache")
     again = pgspec(bench.out, "check")
-    stock = in_turn(stock_tlc(_files(model), model.module.stem, status=_status_of(model)) for model in models)
+    stock = in_turn(
+        stock_tlc(_files(model), model.module.stem, statuses=TLC_STATUS[model.expected]) for model in models
+    )
     yield Row(f"`pgspec check`, all {len(models)} quick models", cold, stock, 1 / 2)
     yield Row("The same again, nothing changed", again, cold, 1 / 50)
 

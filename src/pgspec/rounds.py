@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from operator import attrgetter
+from statistics import median_low
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, msgpack
@@ -14,6 +15,8 @@ from msgspec import Meta, Struct, msgpack
 MAX_PROCESS = 4096
 MAX_INTEGER = 2**31 - 1  # TLC's
 MAX_REPAIRS = 8  # Of a round's likeliest sequence, before it is left to a search
+# The counter is read without a fence, so a cache miss can outlast its step. In typical steps:
+BLUR = 8
 
 Int64 = Annotated[int, Meta(ge=-(2**63), le=2**63 - 1)]
 Pair = tuple[Int64, Int64]
@@ -181,12 +184,13 @@ class LoggedRound:
         indexes = sorted(range(len(log)), key=ended.__getitem__)
         position = {index: at for at, index in enumerate(indexes)}
         ended.sort()
+        blur = BLUR * median_low([entry.time[1] - entry.time[0] for entry in log] or [0])
 
         orders = []
         for at, index in enumerate(indexes):
             has_next = index + 1 < len(log) and log[index + 1].process == log[index].process
             gap = (position[index + 1] if has_next else len(log)) - at
-            slack = max(0, at - bisect_left(ended, log[index].time[0]))
+            slack = max(0, at - bisect_left(ended, log[index].time[0] - blur))
             after = frozenset(
                 (log[other].process, at - position[other]) for other in self.predecessors[index]
             )

@@ -1,5 +1,6 @@
 """Asking TLC for behaviours of the real spec that explain recorded rounds."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,9 @@ from pgspec.tla.values import Value, format_value
 from pgspec.workbench import Workbench
 
 WORTH_OPTIMIZING = 60_000  # Events
+REACHED = re.compile(
+    r'\\"reached\\", (\d+), (\d+)'
+)  # There is one for each event, too many to parse in full.
 
 
 class _Table:
@@ -107,7 +111,7 @@ class Search:
         if not output.completed:
             raise ToolError("TLC's search did not finish")
         explained: list[Any] = output.noted("explained")
-        reached: dict[Any, Any] = {note[0]: note[1] for note in output.noted("reached")}
+        reached = {int(note[1]): int(note[2]) for note in map(REACHED.search, output.notes) if note}
         numbers = {number for number, _ in explained}
         return Found(
             unexplained=[(r, reached.get(n, 0)) for n, r in enumerate(rounds, start=1) if n not in numbers],
