@@ -15,6 +15,8 @@ from .rows import ROWS, Row
 
 
 def _times(ratio: float) -> str:
+    if ratio == 1:
+        return "No slower"
     factor, word = (ratio, "the time") if ratio >= 1 else (1 / ratio, "faster")
     return f"{factor:,.{0 if factor >= 20 else 1}f} times {word}".replace(".0 ", " ")
 

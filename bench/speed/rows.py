@@ -62,7 +62,7 @@ def many_events(bench: Workbench) -> Iterator[Row]:
 
 
 def distinct_rounds(bench: Workbench) -> Iterator[Row]:
-    recording = _record_events(bench, bench.catalogue.mechanism("clog"), 50_000)
+    recording = _record_events(bench, bench.catalogue.mechanism("clog"), 6_000)
     baseline = _plain_search(bench, recording, recording.distinct)
     work = f"Validate {len(recording.distinct):,} distinct rounds of `clog`"
     yield Row(work, pgspec(bench.out, "validate", recording.path), baseline, 1 / 5)
