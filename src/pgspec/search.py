@@ -16,9 +16,8 @@ from pgspec.tla.values import Value, format_value
 from pgspec.workbench import Workbench
 
 WORTH_OPTIMIZING = 60_000  # Events
-REACHED = re.compile(
-    r'\\"reached\\", (\d+), (\d+)'
-)  # There is one for each event, too many to parse in full.
+# There is one for each event, too many to parse in full.
+REACHED = re.compile(r'\\"reached\\", (\d+), (\d+)')
 
 
 class _Table:
@@ -104,12 +103,16 @@ class Search:
             raise ToolError(f"TLC warns: {run.output.warnings[0]}")
         return run.output
 
+    def exhaust(self, job: TlcJob) -> TlcOutput:
+        output = self.run(job)
+        if not output.completed:
+            raise ToolError("TLC's search did not finish")
+        return output
+
     def explain(self, rounds: Sequence[Round], hinted: bool, budget: int | None = None) -> Found:
         """With hints it tries only orders that the cycle counter supports, so it can miss an explanation."""
         large = sum(len(round_.events) for round_ in rounds) >= WORTH_OPTIMIZING
-        output = self.run(replace(self.search_job(rounds, hinted, budget), large=large, heap="1500m"))
-        if not output.completed:
-            raise ToolError("TLC's search did not finish")
+        output = self.exhaust(replace(self.search_job(rounds, hinted, budget), large=large, heap="1500m"))
         explained: list[Any] = output.noted("explained")
         reached = {int(note[1]): int(note[2]) for note in map(REACHED.search, output.notes) if note}
         numbers = {number for number, _ in explained}

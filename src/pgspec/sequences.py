@@ -7,7 +7,6 @@ from itertools import count, islice, product
 from string import ascii_letters
 
 from pgspec.binding import shared_memory
-from pgspec.errors import ToolError
 from pgspec.rounds import LoggedRound
 from pgspec.search import Search
 from pgspec.tla.values import Value, format_value
@@ -49,9 +48,7 @@ def follow_sequences(search: Search, rounds: Sequence[LoggedRound]) -> Followed:
         witnesses=search.witnesses,
     )
     large = sum(map(len, texts)) >= WORTH_OPTIMIZING * width
-    output = search.run(replace(job, large=large, heap="1g"))
-    if not output.completed:
-        raise ToolError("TLC's search did not finish")
+    output = search.exhaust(replace(job, large=large, heap="1g"))
 
     followed = Followed(set(), set(), output.idle_actions)
     for ended in filter(None, map(ENDED.search, output.notes)):

@@ -7,7 +7,7 @@ EXTENDS $( module )$, Sequences, TLC
 
 % include "step.tla"
 
-ASSUME PgspecNote(<<"idle", $( "IdleActions" if "IdleActions" in mechanism.sources.definitions else "{}" )$>>)
+% include "idle.tla"
 
 \* Register 1 has the labels not yet taken, and each later one whether a witness has been met.
 ASSUME TLCSet(1, {$( mechanism.sources.labels | map("tla") | join(", ") )$})

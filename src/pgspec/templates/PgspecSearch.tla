@@ -21,7 +21,7 @@ VARIABLES
   pgspecTaken,   \* How many events are explained
   pgspecSeen     \* The witnesses met on the way
 
-ASSUME PgspecNote(<<"idle", $( "IdleActions" if "IdleActions" in mechanism.sources.definitions else "{}" )$>>)
+% include "idle.tla"
 \* Register 1 has the witnesses on accepted behaviours; 1 + r the most events explained of round r.
 ASSUME TLCSet(1, {}) /\ \A pgspecIndex \in DOMAIN PgspecRounds : TLCSet(1 + pgspecIndex, -1)
 

@@ -20,7 +20,7 @@ VARIABLES
   pgspecRead,  \* How many letters
   pgspecSeen   \* The witnesses met on the way
 
-ASSUME PgspecNote(<<"idle", $( "IdleActions" if "IdleActions" in mechanism.sources.definitions else "{}" )$>>)
+% include "idle.tla"
 
 PgspecInit == Init /\ pgspecRound = 1 /\ pgspecRead = 0 /\ pgspecSeen = {}
 

@@ -1,0 +1,1 @@
+ASSUME PgspecNote(<<"idle", $( "IdleActions" if "IdleActions" in mechanism.sources.definitions else "{}" )$>>)
