@@ -85,6 +85,14 @@ def test_wrappers_may_have_relative_paths_and_talk(pgspec, tmp_path):
     assert (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize(("options", "stalls"), [((), True), (("--no-delays",), False)])
+def test_no_delays_reaches_the_c(pgspec, tmp_path, options, stalls):
+    runner = script(tmp_path, "runner", f'echo "$@" >"{tmp_path}/command"; exec "$@"')
+    run = pgspec("record", "slru", "-o", "r.ndjson", "--rounds", "2", "--runner", runner, *options)
+    assert run.status == 0
+    assert ("--no-delays" not in (tmp_path / "command").read_text().split()) == stalls
+
+
 @pytest.mark.parametrize(
     ("option", "command", "status", "message"),
     [
