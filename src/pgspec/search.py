@@ -1,7 +1,7 @@
 """Asking TLC for behaviours of the real spec that explain recorded rounds."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +11,8 @@ from pgspec.engines.tlc_output import TlcOutput
 from pgspec.errors import InputError, ToolError
 from pgspec.generate import conformance_job
 from pgspec.recording import Recording
-from pgspec.rounds import Round
+from pgspec.rounds import Order, Round
+from pgspec.tla.codes import Codes
 from pgspec.tla.values import Value, format_value
 from pgspec.workbench import Workbench
 
@@ -20,38 +21,27 @@ WORTH_OPTIMIZING = 60_000  # Events
 REACHED = re.compile(r'\\"reached\\", (\d+), (\d+)')
 
 
-class _Table:
-    """Numbers each distinct item, as parsing the data is much of TLC's work."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[Any, int] = {}
-
-    def number(self, item: Hashable) -> int:
-        return self.numbers.setdefault(item, len(self.numbers) + 1)
-
-    def __str__(self) -> str:
-        return _sequence(map(format_value, self.numbers), ",\n  ")
+def _spelled(rows: Iterable[Iterable[Any]]) -> tuple[Codes, list[str]]:
+    """Each distinct item is written once, as parsing the data is much of TLC's work."""
+    numbers: dict[Any, int] = {}
+    numbered = [[numbers.setdefault(item, len(numbers)) for item in row] for row in rows]
+    codes = Codes([format_value(item) for item in numbers])
+    return codes, [codes.spell(row) for row in numbered]
 
 
-def _sequence(items: Iterable[object], separator: str = ",") -> str:
-    return f"<<{separator.join(map(str, items))}>>"
+def _beyond_hint(order: Order) -> Order:
+    """With hints, an event already waits for all those further back than its slack."""
+    return order._replace(after=frozenset(edge for edge in order.after if edge[1] <= order.slack))
 
 
-def _tables(rounds: Sequence[Round]) -> dict[str, object]:
-    events, orders, finals = _Table(), _Table(), _Table()
+def _tables(rounds: Sequence[Round], hinted: bool) -> dict[str, object]:
+    events, event_texts = _spelled((event[1:] for event in round_.events) for round_ in rounds)
+    orders, order_texts = _spelled(map(_beyond_hint, r.orders) if hinted else r.orders for r in rounds)
+    finals, final_texts = _spelled([round_.shared] for round_ in rounds)
     processes = max((event.process for round_ in rounds for event in round_.events), default=1)
-    rows = [
-        _sequence(
-            [
-                _sequence(round_.first_positions(processes)),
-                finals.number(round_.shared),
-                _sequence(events.number(event[1:]) for event in round_.events),
-                _sequence(map(orders.number, round_.orders)),
-            ]
-        )
-        for round_ in rounds
-    ]
-    return {"events": events, "orders": orders, "finals": finals, "rounds": _sequence(rows, ",\n  ")}
+    firsts = [round_.first_positions(processes) for round_ in rounds]
+    rows = zip(firsts, final_texts, event_texts, order_texts, strict=True)
+    return {"codes": {"Events": events, "Orders": orders, "Finals": finals}, "rounds": list(rows)}
 
 
 @dataclass(frozen=True)
@@ -81,8 +71,8 @@ class Search:
             "PgspecSearch",
             rounds[0].number,
             "" if stop_at is None else "INVARIANT PgspecGoingOn",
-            tables=_tables(rounds),
-            single=len(rounds) == 1,
+            **_tables(rounds, hinted),
+            notes_reach=not hinted or any(round_.damage for round_ in rounds),
             hinted=hinted,
             witnesses=self.witnesses if stop_at is None else (),
             budget=budget,

@@ -3,9 +3,8 @@
 import json
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,11 +19,9 @@ from pgspec.tla.values import Value, to_json
 from pgspec.workbench import Workbench
 
 R = TypeVar("R")
-T = TypeVar("T")
 
-# The fewest events that are worth another JVM, and the most that one takes well
-SEQUENCE_BATCH = (100_000, 5_000_000)
-SEARCH_BATCH = (20_000, 250_000)
+# In events: the most that one JVM takes well in each pass, and the fewest that are worth another
+SEQUENCE_BATCH, SEARCH_BATCH, WORTH_A_JVM = 5_000_000, 250_000, 20_000
 DIAGNOSIS_STATES = 30_000
 
 
@@ -75,9 +72,8 @@ def safe_constants(recording: Recording, mechanism: Mechanism) -> dict[str, Valu
     return {name: recording.constants[name] for name in like} | mechanism.fixed | {"Omit": frozenset()}
 
 
-def _batches(rounds: Sequence[R], events: int, jobs: int, limits: tuple[int, int]) -> list[Sequence[R]]:
-    least, most = limits
-    size = math.ceil(len(rounds) / max(math.ceil(events / most), min(jobs, events // least), 1))
+def _batches(rounds: Sequence[R], count: float) -> list[Sequence[R]]:
+    size = math.ceil(len(rounds) / max(math.ceil(count), 1))
     return [rounds[start : start + size] for start in range(0, len(rounds), size or 1)]
 
 
@@ -89,31 +85,27 @@ def _growing_batches(rounds: Sequence[Round]) -> Iterator[Sequence[Round]]:
         start, size = start + size, min(size * 10, 1000)
 
 
-def _side_by_side(bench: Workbench, work: Callable[[Sequence[R]], T], batches: list[Sequence[R]]) -> list[T]:
-    def attempt(batch: Sequence[R]) -> T | ToolError:
-        try:
-            return work(batch)
-        except ToolError as error:  # Raised in the pool, a time-out would stop unrelated jobs.
-            return error
-
-    results = []
-    for outcome in bench.side_by_side(attempt, batches):
-        if isinstance(outcome, ToolError):
-            raise outcome
-        results.append(outcome)
-    return results
-
-
 def _follow_sequences(search: Search) -> list[Followed]:
     rounds = [round_ for round_ in search.recording.distinct if round_.sequence is not None]
     events = sum(len(round_.sequence or ()) for round_ in rounds)
-    batches = _batches(rounds, events, search.bench.jobs, SEQUENCE_BATCH)
-    return _side_by_side(search.bench, partial(follow_sequences, search), batches)
+    return [follow_sequences(search, batch) for batch in _batches(rounds, events / SEQUENCE_BATCH)]
 
 
 def _search_with_hints(search: Search, rounds: Sequence[Round]) -> list[Found]:
-    batches = _batches(rounds, sum(len(round_.events) for round_ in rounds), search.bench.jobs, SEARCH_BATCH)
-    return _side_by_side(search.bench, partial(search.explain, hinted=True), batches)
+    def attempt(batch: Sequence[Round]) -> Found | ToolError:
+        try:
+            return search.explain(batch, hinted=True)
+        except ToolError as error:  # Raised in the pool, a time-out would stop unrelated jobs.
+            return error
+
+    events = sum(len(round_.events) for round_ in rounds)
+    count = max(events / SEARCH_BATCH, min(search.bench.jobs, events // WORTH_A_JVM))
+    found = []
+    for outcome in search.bench.side_by_side(attempt, _batches(rounds, count)):
+        if isinstance(outcome, ToolError):
+            raise outcome
+        found.append(outcome)
+    return found
 
 
 def _search_damaged(search: Search, round_: Round) -> tuple[Found, Rejection]:

@@ -6,14 +6,26 @@ EXTENDS $( mechanism.module.stem )$, $( mechanism.binding.stem )$, Integers, Seq
 
 % include "step.tla"
 
-\* <<label, values>>
-PgspecEvents == $( tables.events )$
-\* <<distance to the process's next event, slack, {<<process, distance back to the event that must precede>>}>>
-PgspecOrders == $( tables.orders )$
-\* {<<field, values>>} at the end of a round
-PgspecFinals == $( tables.finals )$
+\* Events are <<label, values>>.
+\* Orders are <<distance to the process's next event, slack, {<<process, distance back to the event that must precede>>}>>.
+\* Finals are {<<field, values>>} at the end of a round.
+% for name, code in codes.items()
+Pgspec$( name )$ByLetter == $( code.table )$
+Pgspec$( name )$(pgspecText) ==
+  LET PgspecLetter(pgspecAt) == SubSeq(pgspecText, pgspecAt, pgspecAt)
+  IN <<>> \o [pgspecAt \in 1..Len(pgspecText) \div $( code.width )$ |-> Pgspec$( name )$ByLetter
+% for back in range(code.width) | reverse
+                [PgspecLetter(pgspecAt * $( code.width )$ - $( back )$)]
+% endfor
+             ]  \* As a sequence, it is decoded once and not at each use.
+% endfor
+
 \* <<position of each process's first event, final, events, orders>>
-PgspecRounds == $( tables.rounds )$
+PgspecRounds == <<
+% for firsts, final, events, orders in rounds
+  <<$( firsts | tla )$, PgspecFinals("$( final )$")[1], PgspecEvents("$( events )$"), PgspecOrders("$( orders )$")>>$( "" if loop.last else "," )$
+% endfor
+>>
 
 VARIABLES
   pgspecRound,
@@ -35,14 +47,14 @@ PgspecInit ==
 PgspecTake(pgspecProc) ==
   \E pgspecAt \in {pgspecCursor[pgspecProc]} :
     /\ pgspecAt <= Len(PgspecRounds[pgspecRound][3])
-    /\ \E pgspecOrder \in {PgspecOrders[PgspecRounds[pgspecRound][4][pgspecAt]]} :
+    /\ \E pgspecOrder \in {PgspecRounds[pgspecRound][4][pgspecAt]} :
 % if hinted
          /\ pgspecTaken + 1 >= pgspecAt - pgspecOrder[2]
          /\ \A pgspecOther \in DOMAIN pgspecCursor : pgspecCursor[pgspecOther] >= pgspecAt - pgspecOrder[2]
 % endif
          /\ \A pgspecEdge \in pgspecOrder[3] : pgspecCursor[pgspecEdge[1]] > pgspecAt - pgspecEdge[2]
          /\ pgspecProc \in ProcSet
-         /\ \E pgspecEvent \in {PgspecEvents[PgspecRounds[pgspecRound][3][pgspecAt]]} :
+         /\ \E pgspecEvent \in {PgspecRounds[pgspecRound][3][pgspecAt]} :
               /\ pc[pgspecProc] = pgspecEvent[1]
               /\ PgspecStep(pgspecProc)
               /\ Reported(pgspecProc) = pgspecEvent[2]
@@ -59,14 +71,14 @@ PgspecShared == {<<pgspecField, Shared[pgspecField]>> : pgspecField \in {pgspecF
 PgspecExplained ==
   /\ pgspecTaken = Len(PgspecRounds[pgspecRound][3])
   /\ \A pgspecProc \in ProcSet : pc[pgspecProc] = "Done"
-  /\ PgspecShared = PgspecFinals[PgspecRounds[pgspecRound][2]]
+  /\ PgspecShared = PgspecRounds[pgspecRound][2]
 
 % if stop_at is none
 PgspecReport ==
 % if budget
   /\ TLCGet("distinct") < $( budget )$
 % endif
-% if not hinted or single
+% if notes_reach
   /\ IF pgspecTaken > TLCGet(1 + pgspecRound)
      THEN TLCSet(1 + pgspecRound, pgspecTaken) /\ PgspecNote(<<"reached", pgspecRound, pgspecTaken>>)
      ELSE TRUE

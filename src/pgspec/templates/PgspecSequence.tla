@@ -7,8 +7,8 @@ EXTENDS $( mechanism.module.stem )$, $( mechanism.binding.stem )$, Integers, Seq
 % include "step.tla"
 
 \* <<process, label, values>>, under each letter of its code in turn
-PgspecEvents == $( events )$
-\* The codes of each round's events. A string is far cheaper to parse than a tuple.
+PgspecEvents == $( events.table )$
+\* The codes of each round's events
 PgspecRounds == <<
 % for text in rounds
   "$( text )$"$( "" if loop.last else "," )$
@@ -30,7 +30,7 @@ PgspecNextRound ==
   /\ pgspecRound' = pgspecRound + 1
   /\ UNCHANGED <<vars, pgspecRead, pgspecSeen>>
 
-\* Register 1 has the witnesses that no finished round has met.
+\* A worker's register 1 has the witnesses that no round it finished has met.
 ASSUME TLCSet(1, {$( witnesses | map("tla") | join(", ") )$})
 PgspecMeets(pgspecWitness) ==
   CASE pgspecWitness = "" -> FALSE
@@ -43,7 +43,7 @@ PgspecTake(pgspecEvent) ==
     /\ pgspecProc \in ProcSet
     /\ pc[pgspecProc] = pgspecEvent[2]
     /\ pgspecRound' = pgspecRound
-    /\ pgspecRead' = pgspecRead + $( width )$
+    /\ pgspecRead' = pgspecRead + $( events.width )$
     /\ PgspecStep(pgspecProc)
     /\ Reported(pgspecProc) = pgspecEvent[3]
     /\ pgspecSeen' = pgspecSeen \cup {pgspecWitness \in TLCGet(1) : PgspecMeets(pgspecWitness)}
@@ -59,7 +59,7 @@ PgspecNext ==
   \/ PgspecNextRound
   \/ IF pgspecRead = Len(PgspecRounds[pgspecRound]) THEN PgspecEnd
      ELSE PgspecTake(PgspecEvents
-% for offset in range(width)
+% for offset in range(events.width)
                        [PgspecLetter(pgspecRead + $( offset + 1 )$)]
 % endfor
                     )
