@@ -24,6 +24,8 @@ STATE = re.compile(r'\\"state\\", <<([A-Z, ]*)>>, \[(.*)\]')
 VARIABLE_MARK = re.compile(r', \\"@(\d+)\\", ')
 INTERVAL = re.compile(r"(-?\d+)\.\.(-?\d+)")
 
+Texts = tuple[str, ...]  # A state, as the text of each variable
+
 
 class Edge(NamedTuple):
     source: int
@@ -56,29 +58,53 @@ def _canonical(value: str) -> str:
     return INTERVAL.sub(enumerated, value).replace("<< >>", "<<>>")
 
 
+def _changed(texts: Texts, marked: list[str]) -> Texts:
+    """`marked` has each variable's position, then its value."""
+    result = list(texts)
+    for at in range(0, len(marked), 2):
+        result[int(marked[at])] = _canonical(marked[at + 1])
+    return tuple(result)
+
+
 class _GraphReader:
     """Follows the notes of templates/PgspecGraph.tla: a state, and then the edges out of it."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, variables: int) -> None:
         self.binding = shown(model.mechanism.binding)
-        self.numbers: dict[tuple[str, ...], int] = {}
+        self.numbers: dict[Texts, int] = {}
+        self.waiting: deque[Texts] = deque()  # To be expanded
         self.states: dict[int, State] = {}
         self.edges: dict[Edge, None] = {}
-        self.source, self.source_values = 0, dict[str, str]()
+        self.source, self.source_texts = 0, tuple([""] * variables)
+
+    def _number(self, texts: Texts) -> int:
+        known = len(self.numbers)
+        if (number := self.numbers.setdefault(texts, known)) == known:
+            self.waiting.append(texts)
+        return number
+
+    def _expanded(self, marked: list[str]) -> Texts:
+        if len(marked) == 2 * len(self.source_texts):
+            return _changed(self.source_texts, marked)
+        while self.waiting and self.numbers[self.waiting[0]] in self.states:
+            self.waiting.popleft()
+        if not self.waiting or _changed(self.waiting[0], marked) != self.waiting[0]:
+            raise ToolError("TLC did not expand the states in the order in which it printed them")
+        return self.waiting[0]
 
     def take(self, note: str) -> None:
         head, *marked = VARIABLE_MARK.split(note[len(NOTE_PREFIX) : -len('>>"')])
-        values = self.source_values | dict(zip(marked[::2], map(_canonical, marked[1::2]), strict=True))
-        number = self.numbers.setdefault(tuple(values.values()), len(self.numbers))
         if edge := EDGE.fullmatch(head):
-            self.edges[Edge(self.source, number, int(edge[1]), edge[2], integers(edge[3]))] = None
+            target = self._number(_changed(self.source_texts, marked))
+            self.edges[Edge(self.source, target, int(edge[1]), edge[2], integers(edge[3]))] = None
             self.states[self.source].ready.add(int(edge[1]))
             if len(self.edges) > MAX_EDGES:
                 raise InputError(f"this graph has more than {MAX_EDGES:,} edges, the limit for replay")
         elif (state := STATE.fullmatch(head)) and (shared := shared_memory(state[2])) is not None:
-            self.source, self.source_values = number, values
+            self.source_texts = self._expanded(marked)
+            self.source = self._number(self.source_texts)
             done = tuple(word == "TRUE" for word in state[1].split(", "))
-            self.states[number] = State(done, shared)
+            self.states[self.source] = State(done, shared)
         else:
             cause = "Reported must be a sequence of integers, and Shared a record of them, but TLC found "
             raise InputError(cause + head.replace("\\", "")[:300], self.binding)
@@ -102,7 +128,7 @@ def export_graph(bench: Workbench, model: Model, along: Trace | None = None) -> 
         trail=trail,
         variables=variables,
     )
-    reader = _GraphReader(model)
+    reader = _GraphReader(model, len(variables))
     run = run_tlc(bench, job, reader.take)
     if run.undecided or run.output.violation:
         raise ToolError(run.undecided or f"TLC could not list the graph of {model.name}")

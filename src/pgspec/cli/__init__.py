@@ -1,5 +1,6 @@
 """The command line: a thin layer over the other modules."""
 
+import gc
 import io
 import signal
 import sys
@@ -47,6 +48,7 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Graphs and recordings are millions of objects, with no cycles among them.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A spec may hold letters that the locale lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     for ending in (signal.SIGTERM, signal.SIGHUP):  # Clean up as for Ctrl-C.

@@ -1,14 +1,16 @@
 """Child processes that never outlive the command that started them."""
 
+import io
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from pgspec.errors import ToolError
 
@@ -16,7 +18,21 @@ from pgspec.errors import ToolError
 LOCALE = {"LC_ALL": "C.UTF-8"} if sys.getfilesystemencoding() == "utf-8" else {}
 
 
-def _kill(process: "subprocess.Popen[str]") -> None:
+class _Pipe(io.FileIO):
+    """Lets lines gather. To wake for each would cost both sides more than the line does."""
+
+    def readinto(self, buffer: Any, /) -> int:
+        count = super().readinto(buffer)
+        if 0 < count < len(buffer) // 2:
+            time.sleep(0.002)
+        return count
+
+
+def _lines(stream: IO[bytes]) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BufferedReader(_Pipe(stream.fileno(), closefd=False)), "utf-8", "replace")
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
     """With its own children, such as a compiler under make."""
     if process.poll() is None:
         with suppress(ProcessLookupError):
@@ -26,7 +42,7 @@ def _kill(process: "subprocess.Popen[str]") -> None:
 class Processes:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._running: set[subprocess.Popen[str]] = set()
+        self._running: set[subprocess.Popen[bytes]] = set()
         self._stopped_by: BaseException | None = None
 
     def stop_all(self, cause: BaseException) -> None:
@@ -60,8 +76,6 @@ class Processes:
                     stdin=stdin or subprocess.DEVNULL,
                     stdout=stdout or subprocess.PIPE,
                     stderr=subprocess.PIPE if stdout else subprocess.STDOUT,
-                    encoding="utf-8",
-                    errors="replace",
                     start_new_session=True,
                 )
             except OSError as error:
@@ -78,7 +92,8 @@ class Processes:
         try:
             if timeout:
                 timer.start()
-            for line in process.stdout or process.stderr or ():
+            said = process.stdout or process.stderr
+            for line in _lines(said) if said else ():
                 on_line(line.rstrip("\n"))
             process.wait()
         finally:

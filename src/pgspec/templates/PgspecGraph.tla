@@ -9,15 +9,19 @@ EXTENDS $( mechanism.module.stem )$, $( mechanism.binding.stem )$, FiniteSets, I
 
 PgspecChange(mark, value) == IF value = value THEN <<mark, value>> ELSE <<>>
 
-\* A state's identity is the text of its variables. Printing is slow, so an edge gives only
-\* those that change. Comparing a value also puts it in normal form.
-PgspecPrint ==
-  /\ vars = vars
-  /\ PgspecNote(<<"state", [pgspecProc \in 1..Cardinality(ProcSet) |-> pc[pgspecProc] = "Done"], Shared
+\* A state's identity is the text of its variables. Comparing a value puts it in normal form.
+PgspecWhole ==
+  IF vars = vars THEN <<
 % for variable in variables
-       , "@$( loop.index0 )$", $( variable )$
+    "@$( loop.index0 )$", $( variable )$$( "" if loop.last else "," )$
 % endfor
-     >>)
+  >> ELSE <<>>
+
+\* Printing is slow, so an edge gives only the variables that change. One worker expands states
+\* in the order in which it found them, so most need not be given again; pc is, as a check.
+PgspecPrint ==
+  /\ PgspecNote(<<"state", [pgspecProc \in 1..Cardinality(ProcSet) |-> pc[pgspecProc] = "Done"], Shared>>
+       \o (IF $( "TRUE" if trail else "Init" )$ THEN PgspecWhole ELSE PgspecChange("@$( variables.index("pc") )$", pc)))
   /\ \E pgspecProc \in ProcSet :
        /\ PgspecStep(pgspecProc)
        /\ PgspecNote(<<"edge", pgspecProc, pc[pgspecProc], Reported(pgspecProc)>>
