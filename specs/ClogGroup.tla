@@ -1006,10 +1006,11 @@ Linearizable == Atomic!Init /\ [][UNCHANGED Observable \/ [Atomic!Next]_Atomic!v
 AppliedOnce == \A xid \in Xids : timesSet[xid] <= 1
 
 \* This is what lets one label make a whole page update.
+HoldsAlone(b, page) == exclusive[BankOf(page)] = b /\ sharers[BankOf(page)] = {}
 UpdatesUnderLock ==
   \A b \in Backends :
-    /\ pc[b] = "Update" => exclusive[BankOf(PageOf(request[b].xid))] = b
-    /\ pc[b] = "Apply" => exclusive[BankOf(PageToUpdate(nextidx[b], request[b].xid))] = b
+    /\ pc[b] = "Update" => HoldsAlone(b, PageOf(request[b].xid))
+    /\ pc[b] = "Apply" => HoldsAlone(b, PageToUpdate(nextidx[b], request[b].xid))
 
 \* A cycle is a set of backends that no link leads out of. A backend whose push
 \* has yet to succeed is on no list, whatever its link says.

@@ -69,7 +69,7 @@ def fate(bench: Workbench, mechanism: Mechanism, guard: Guard) -> tuple[str, str
         mutated = replace(bench, project=Project(Path(scratch)), out=Path(scratch) / "out")
         models = [model for model in mutated.catalogue.models() if model.expected == "holds"]
         outcome = "survived", "no model has another state count"
-        for model in sorted(models, key=lambda model: (not model.name.endswith("/invariant"), model.states)):
+        for model in sorted(models, key=lambda model: ("/invariant" not in model.name, model.states)):
             try:
                 result = check_target(mutated, Target.of_model(model))
             except InputError as error:
