@@ -44,12 +44,15 @@ $(BUILD)/%-bench: %/bench.c $$(call sources,%) $(COMMON) runtime/threads.c
 	$(call link)
 
 # Each line of NAME/stress.args is one run. The record build runs too, as its
-# delays reach interleavings that a quiet machine does not.
+# delays reach interleavings that a quiet machine does not: with its default
+# constants, and with each line of NAME/delayed.args, if there is one.
 test: $(MECHANISMS:%=test-%)
 test-%: $(BUILD)/%-plain $(BUILD)/%-record
 	mkdir -p $(BUILD)/$*-data
 	cd $(BUILD)/$*-data && xargs -L1 $(RUNNER) ../$*-plain < "$(CURDIR)/$*/stress.args"
 	cd $(BUILD)/$*-data && $(RUNNER) ../$*-record --rounds 200 > /dev/null
+	$(if $(wildcard $*/delayed.args),cd $(BUILD)/$*-data && \
+		xargs -L1 $(RUNNER) ../$*-record < "$(CURDIR)/$*/delayed.args" > /dev/null)
 
 sanitize:
 	$(MAKE) test BUILD=$(BUILD)/thread CFLAGS='-O1 -g -fsanitize=thread'

@@ -119,7 +119,7 @@ class Validation(Check):
     @cached_property
     def identity(self) -> str:
         constants = self.plan.constants | {"rounds": self.rounds}
-        tool = ("validation.py", "sequences.py", "search.py", "rounds.py")
+        tool = ("validation.py", "sequences.py", "search.py", "rounds.py", "tla/codes.py")
         templates = ("templates/PgspecSequence.tla", "templates/PgspecSearch.tla")
         return _identity_of_spec(self.plan.mechanism, constants, *tool, *templates)
 
@@ -142,11 +142,9 @@ class Validation(Check):
 class Sanitizer(Check):
     stage = "sanitizer"
 
-    def __init__(self, arguments: str, way: Way) -> None:
+    def __init__(self, arguments: str, way: Way, share: float = 1) -> None:
         self.way = way
-        self.name = re.sub(
-            r"(?<=--rounds )\d+", lambda n: str(math.ceil(int(n[0]) * SHARE_OF_STRESS)), arguments
-        )
+        self.name = re.sub(r"(?<=--rounds )\d+", lambda n: str(math.ceil(int(n[0]) * share)), arguments)
 
     @property
     def identity(self) -> str:
@@ -155,5 +153,7 @@ class Sanitizer(Check):
     def run(self, program: Path, folder: Path, usual_seconds: float | None) -> Outcome:
         command: list[str | Path] = [program, *shlex.split(self.name)]
         report = "SUMMARY: ThreadSanitizer"
-        ending = run_limited(command, folder, THREADED_CPU_SECONDS, lambda line: line.startswith(report))
+        ending = run_limited(
+            command, folder, THREADED_CPU_SECONDS, lambda line: line.startswith(report), stdout=folder / "out"
+        )
         return Outcome(_failure(ending), ending.cpu_seconds)

@@ -13,7 +13,7 @@ from pgspec.files import cache_dir, digest, write_text
 from pgspec.replaying import replayed_by_default
 from pgspec.workbench import Workbench
 
-from .checks import Check, Outcome, Replay, Sanitizer, Undecided, Validation
+from .checks import SHARE_OF_STRESS, Check, Outcome, Replay, Sanitizer, Undecided, Validation
 from .operators import Mutant
 from .programs import DoesNotBuild, Way
 
@@ -44,13 +44,19 @@ class Trials:
             return Way(mechanism.project.c_reference, f"{mechanism.name}-{name}", scratch, cflags)
 
         self.scratch, self.plain = scratch, way("plain")
-        replay, record, sanitized = way("replay"), way("record"), way("plain", "-fsanitize=thread")
+
+        def runs(file: str) -> list[str]:
+            path = mechanism.project.c_reference / mechanism.name / file
+            return [line for line in path.read_text().splitlines() if line.strip()] if path.exists() else []
+
+        replay, record = way("replay"), way("record")
+        sanitized, delayed = way("plain", "-fsanitize=thread"), way("record", "-fsanitize=thread")
         graphs = [model for model in mechanism.models.values() if replayed_by_default(model, None)]
-        stress = (mechanism.project.c_reference / mechanism.name / "stress.args").read_text()
         self.checks: list[Check] = [
             *(Replay(bench, model, replay) for model in sorted(graphs, key=lambda model: model.states or 0)),
             *(Validation(bench, plan, record) for plan in mechanism.recordings.values() if not plan.omit),
-            *(Sanitizer(line, sanitized) for line in stress.splitlines() if line.strip()),
+            *(Sanitizer(line, sanitized, SHARE_OF_STRESS) for line in runs("stress.args")),
+            *(Sanitizer(line, delayed) for line in ("--rounds 200", *runs("delayed.args"))),
         ]
         self._built: dict[Way, tuple[Mutant | None, Path]] = {}
         self._unchanged_code = cache(

@@ -41,7 +41,11 @@ SetUp(void)
 void
 BeginRound(void)
 {
-    ClogReset(xact);
+    static bool used; /* The first round tests what was created. */
+
+    if (used)
+        ClogReset(xact);
+    used = true;
     for (TransactionId xid = 1; xid <= numXids; xid++)
     {
         atomic_init(&requested[xid], TRANSACTION_STATUS_IN_PROGRESS);

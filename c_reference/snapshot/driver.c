@@ -86,7 +86,11 @@ SetUp(void)
 void
 BeginRound(void)
 {
-    ProcArrayReset(array);
+    static bool used; /* The first round tests what was created. */
+
+    if (used)
+        ProcArrayReset(array);
+    used = true;
     AuditReset();
 }
 

@@ -37,6 +37,10 @@ AsyncWaitsForWrite == \E p \in Backends : pc[p] = "StartWait" /\ status[slotno[p
 
 LookupDuringWrite == \E b \in sharers : pc[b] = "Use" /\ status[slotno[b]] = "writing"
 
+\* Between a look-up's miss and its exclusive lock, the page was read in, dirtied, and its write begun.
+LateLookupDuringWrite ==
+  \E p \in Backends : op[p] = "lookup" /\ Leaves(p, "Select") /\ \E s \in Holding(page[p]) : status[s] = "writing"
+
 LatestPageSpared == \E p \in Procs : Evicts(p) /\ \E s \in Holding(latestPage) : Older(lru, s, slotno'[p])
 
 FormerLatestPageEvicted == Holding(NPages) = {}
