@@ -4,6 +4,7 @@ import copy
 import gzip
 import json
 import random
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
@@ -11,6 +12,7 @@ from conftest import CATALOGUE, ROOT
 
 from pgspec.project import Project
 from pgspec.recording import read_recording
+from pgspec.rounds import Order
 from pgspec.search import Search
 from pgspec.sequences import follow_sequences
 from pgspec.validation import safe_constants, validate_file
@@ -139,3 +141,44 @@ def test_one_damaged_round_among_good_ones_is_the_one_rejected(bench, tmp_path, 
     header, rounds = good_and_damaged("slru")
     chosen = [*rounds[:2], rounds[GOOD_ROUNDS + DAMAGE.index(damage)], rounds[2]]
     assert validate_file(bench, save(tmp_path / "r.ndjson", header, chosen)).rejection.round == 3
+
+
+def test_long_codes_and_several_workers_change_no_verdict(tmp_path, monkeypatch):
+    search = search_of(save(tmp_path / "r.ndjson", *good_and_damaged("slru")))
+    rounds = [round_ for round_ in search.recording.distinct if round_.sequence is not None]
+
+    def verdicts():
+        return follow_sequences(search, rounds).explained, explained(search, rounds, hinted=True)
+
+    usual = verdicts()
+    monkeypatch.setattr("pgspec.tla.codes.ascii_letters", "abc")
+    monkeypatch.setattr("pgspec.sequences.WORTH_A_WORKER", 1)
+    search.bench.jobs = 3
+    assert verdicts() == usual
+    assert all(0 < len(numbers) < len(rounds) for numbers in usual)
+
+
+def test_the_second_pass_keeps_a_known_order_between_steps_that_overlap(tmp_path):
+    search = search_of(save(tmp_path / "r.ndjson", *stored_rounds("slru")))
+
+    def verdicts(slack, ordered):
+        """Each event may overtake `slack` others. If `ordered`, it is known to follow the one before."""
+        rounds = []
+        for number, logged in enumerate(exchanged_neighbours()):
+            round_ = logged.arrange()
+            befores = [()] + [[(event.process, 1)] * ordered for event in round_.events[:-1]]
+            orders = [Order(o.gap, slack, frozenset(b)) for o, b in zip(round_.orders, befores, strict=True)]
+            rounds.append(replace(round_, number=number, orders=tuple(orders)))
+        return {round_.number for round_, _ in search.explain(rounds, hinted=True).unexplained}
+
+    def exchanged_neighbours():
+        header, rounds = stored_rounds("slru")
+        for events, end in rounds:
+            events.sort(key=lambda event: event["time"])
+            for at in range(len(events) - 1):
+                if events[at]["process"] != events[at + 1]["process"]:
+                    order = [*events[:at], events[at + 1], events[at], *events[at + 2 :]]
+                    timed = [event | {"time": [place, place]} for place, event in enumerate(order)]
+                    yield from read_recording(save(tmp_path / "one.ndjson", header, [(timed, end)])).distinct
+
+    assert verdicts(1, ordered=False) < verdicts(1, ordered=True) == verdicts(0, ordered=False)

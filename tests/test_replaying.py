@@ -6,7 +6,8 @@ import pytest
 from conftest import CATALOGUE, ROOT, edit
 
 from pgspec import replaying
-from pgspec.errors import InputError, Status
+from pgspec.engines.tlc import run_tlc
+from pgspec.errors import InputError, Status, ToolError
 from pgspec.graph import Edge, Graph, State, cover, export_graph
 from pgspec.itf import load_trace
 from pgspec.project import Project
@@ -29,6 +30,22 @@ def test_a_path_shows_where_its_last_step_leads():
     """Two edges meet, and either could leave the C at the wrong label."""
     edges = [Edge(0, 1, 1, "Test", (0,)), Edge(0, 1, 1, "Test", (1,)), Edge(1, 2, 1, "Next", ())]
     assert sorted(cover(Graph([State((), {}) for _ in range(3)], edges))) == [[0, 2], [1, 2]]
+
+
+def test_a_graph_whose_states_come_out_of_turn_is_refused(bench, monkeypatch):
+    """Most states are known only by their turn."""
+
+    def skipping_a_state(bench, job, take):
+        notes = []
+        run = run_tlc(bench, job, notes.append)
+        starts = [at for at, note in enumerate(notes) if r'\"state\"' in note]
+        for note in notes[: starts[1]] + notes[starts[2] :]:
+            take(note)
+        return run
+
+    monkeypatch.setattr("pgspec.graph.run_tlc", skipping_a_state)
+    with pytest.raises(ToolError, match="in the order"):
+        export_graph(bench, CATALOGUE.model("clog/termination"))
 
 
 @pytest.fixture(scope="module")
