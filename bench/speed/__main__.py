@@ -18,7 +18,8 @@ def _times(ratio: float) -> str:
     if ratio == 1:
         return "No slower"
     factor, word = (ratio, "the time") if ratio >= 1 else (1 / ratio, "faster")
-    return f"{factor:,.{0 if factor >= 20 else 1}f} times {word}".replace(".0 ", " ")
+    digits = 0 if factor >= 20 else 1 if factor >= 1.5 else 2
+    return f"{factor:,.{digits}f} times {word}".replace(".0 ", " ")
 
 
 def _line(row: Row) -> str:

@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,12 @@ def in_turn(costs: Iterable[Cost], scale: float = 1) -> Cost:
     """Of all of them, one after another. `scale` extends a sample to the whole."""
     seconds, memory = zip(*((cost.seconds, cost.memory) for cost in costs), strict=True)
     return Cost(sum(seconds) * scale, max(memory))
+
+
+def medians(*work: Callable[[], Cost]) -> list[Cost]:
+    """Of three runs of each, taken in turn. A short run varies by a quarter."""
+    runs = [[each() for each in work] for _ in range(3)]
+    return [sorted(costs, key=lambda cost: cost.seconds)[1] for costs in zip(*runs, strict=True)]
 
 
 def _resident(root: psutil.Process) -> int:

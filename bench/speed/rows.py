@@ -19,7 +19,7 @@ from pgspec.tla.values import Value
 from pgspec.validation import safe_constants
 from pgspec.workbench import Workbench
 
-from .measuring import Cost, in_turn, measure, pgspec, stock_tlc
+from .measuring import Cost, in_turn, measure, medians, pgspec, stock_tlc
 
 SAMPLED_ROUNDS = 8
 TLC_STATUS = {"holds": {0}, "violated": {11, 12, 13}}
@@ -87,9 +87,11 @@ def _files(model: Model) -> dict[str, str]:
 
 def replay(bench: Workbench) -> Iterator[Row]:
     (model,) = bench.catalogue.models(["clog/readers"])
-    baseline = stock_tlc(_files(model), model.module.stem, "-dump", "dot,actionlabels", "graph.dot")
     build(bench, model.mechanism, "replay")
-    cost = pgspec(bench.out, "replay", model.name, "--json")
+    cost, baseline = medians(
+        lambda: pgspec(bench.out, "replay", model.name, "--json"),
+        lambda: stock_tlc(_files(model), model.module.stem, "-dump", "dot,actionlabels", "graph.dot"),
+    )
     edges = json.loads(cost.said)["results"][0]["edges_replayed"]
     yield Row(f"List and replay the {edges:,} edges of `{model.name}`", cost, baseline, 1)
 
