@@ -38,7 +38,7 @@ def test_a_graph_whose_states_come_out_of_turn_is_refused(bench, monkeypatch):
     def skipping_a_state(bench, job, take):
         notes = []
         run = run_tlc(bench, job, notes.append)
-        starts = [at for at, note in enumerate(notes) if r'\"state\"' in note]
+        starts = [at for at, note in enumerate(notes) if r"\"state\"" in note]
         for note in notes[: starts[1]] + notes[starts[2] :]:
             take(note)
         return run

@@ -11,7 +11,7 @@ import pytest
 from conftest import edit, write_spec
 
 from pgspec import api
-from pgspec.files import cache_dir
+from pgspec.cache import cache_dir
 
 # The step out of the first state makes TLC warn. The quantifier keeps an interpreting JVM busy
 # for many times the three seconds that pass before TLC's first checkpoint.

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
+from pgspec.cache import digest
 from pgspec.errors import PgspecError
-from pgspec.files import digest, write_text
+from pgspec.files import write_text
 from pgspec.project import Project
 from pgspec.workbench import Workbench
 

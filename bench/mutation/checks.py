@@ -12,10 +12,11 @@ from functools import cached_property
 from pathlib import Path
 
 import pgspec
+from pgspec.cache import cache_dir, digest
 from pgspec.catalogue import Mechanism, Model, RecordingPlan
 from pgspec.engines.c_programs import c_arguments
 from pgspec.errors import PgspecError, Status
-from pgspec.files import cache_dir, digest, replacing
+from pgspec.files import replacing
 from pgspec.graph import cover, export_graph
 from pgspec.replaying import plan_lines, replay_arguments
 from pgspec.tla.values import Value, format_value

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from pgspec.cache import digest
 from pgspec.engines.c_programs import compiler_command, find_compiler
-from pgspec.files import digest
 
 from .operators import Mutant
 

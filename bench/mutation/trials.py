@@ -7,9 +7,10 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
+from pgspec.cache import cache_dir, digest
 from pgspec.catalogue import Mechanism
 from pgspec.errors import ToolError
-from pgspec.files import cache_dir, digest, write_text
+from pgspec.files import write_text
 from pgspec.replaying import replayed_by_default
 from pgspec.workbench import Workbench
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pgspec.cache import digest
 from pgspec.catalogue import Model
 from pgspec.engines.tlc import Simulation, TlcJob, java_arguments, run_tlc, tlc_arguments
 from pgspec.engines.tlc_output import TlcOutput, Violation
 from pgspec.engines.toolchain import find_jar
 from pgspec.errors import Status
-from pgspec.files import digest, shown, write_text
+from pgspec.files import shown, write_text
 from pgspec.generate import render
 from pgspec.itf import to_itf
 from pgspec.serving import Server, serve

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import hashlib
 import io
 import os
 import secrets
@@ -12,8 +11,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
-
-import platformdirs
 
 from pgspec.errors import InputError
 
@@ -100,39 +97,6 @@ def rewrite_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(mark + text, encoding, newline="\r\n" if "\r\n" in saved else "\n")
         shutil.copymode(path, draft)
-
-
-def cache_dir() -> Path:
-    return Path(os.environ.get("PGSPEC_CACHE") or platformdirs.user_cache_path("pgspec")).absolute()
-
-
-def _seal(entry: Path) -> Path:
-    return entry.with_name(f"{entry.name}.sha256")
-
-
-def _checksum(path: Path) -> bytes:
-    return hashlib.sha256(path.read_bytes()).hexdigest().encode()
-
-
-@contextmanager
-def caching(entry: Path) -> Iterator[Path]:
-    """Like `replacing`, for what `is_cached` will later vouch for."""
-    with replacing(_seal(entry)) as seal, replacing(entry) as draft:
-        yield draft
-        seal.write_bytes(_checksum(draft))
-
-
-def is_cached(entry: Path) -> bool:
-    """A damaged entry counts as none."""
-    try:
-        return _seal(entry).read_bytes() == _checksum(entry)
-    except FileNotFoundError:
-        return False
-
-
-def digest(*parts: object) -> str:
-    """A cache key. The parts are built from strings, bytes and numbers."""
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
 def shown(path: Path) -> str:

@@ -10,10 +10,11 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from pgspec.cache import cache_dir
 from pgspec.engines.apalache_ranges import ADVICE, REFUSAL, with_guarded_ranges
 from pgspec.engines.toolchain import OFFLINE, Java, find_java
 from pgspec.errors import InputError, ToolError
-from pgspec.files import cache_dir, read_text
+from pgspec.files import read_text
 from pgspec.workbench import Workbench
 
 PINNED_VERSION = "0.62.1"

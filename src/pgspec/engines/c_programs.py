@@ -10,9 +10,10 @@ import threading
 from collections.abc import Iterable
 from pathlib import Path
 
+from pgspec.cache import cache_dir, caching, digest, is_cached
 from pgspec.catalogue import Mechanism
 from pgspec.errors import InputError, ToolError
-from pgspec.files import cache_dir, caching, digest, is_cached, read_text
+from pgspec.files import read_text
 from pgspec.tla.values import Value, format_value
 from pgspec.workbench import Workbench
 

@@ -4,9 +4,9 @@ import tempfile
 import threading
 from pathlib import Path
 
+from pgspec.cache import cache_dir, caching, digest, is_cached
 from pgspec.engines.processes import Processes
 from pgspec.engines.toolchain import OFFLINE, Jar, find_java
-from pgspec.files import cache_dir, caching, digest, is_cached
 
 WARM_UP = """---- MODULE WarmUp ----
 EXTENDS FiniteSets, Integers, Sequences, TLC

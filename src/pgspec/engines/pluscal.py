@@ -7,9 +7,10 @@ import threading
 from functools import lru_cache
 from pathlib import Path
 
+from pgspec.cache import cache_dir, caching, digest, is_cached
 from pgspec.engines.toolchain import find_jar, find_java
 from pgspec.errors import InputError, ToolError
-from pgspec.files import cache_dir, caching, digest, is_cached, line_at, read_text, shown
+from pgspec.files import line_at, read_text, shown
 from pgspec.tla.source import NAME_LIST, Module, Sources, without_comments
 from pgspec.workbench import Workbench
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote
 
+from pgspec.cache import cache_dir, caching, digest, is_cached
 from pgspec.engines.class_archive import archive_options
 from pgspec.engines.pluscal import require_fresh_translations
 from pgspec.engines.tlc_checkpoints import EVERY_FIVE_MINUTES, INTERVAL, Checkpoints, claim_checkpoints
@@ -17,7 +18,7 @@ from pgspec.engines.tlc_failures import why_undecided
 from pgspec.engines.tlc_output import TlcOutput
 from pgspec.engines.toolchain import OFFLINE, Jar, find_jar, find_java
 from pgspec.errors import PgspecError
-from pgspec.files import cache_dir, caching, digest, is_cached, read_text
+from pgspec.files import read_text
 from pgspec.tla.source import Sources
 from pgspec.workbench import Workbench
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from pgspec.files import cache_dir, read_text, write_text
+from pgspec.cache import cache_dir
+from pgspec.files import read_text, write_text
 
 INTERVAL = "-Dtlc2.TLCGlobals.chkpt="  # In milliseconds
 EVERY_FIVE_MINUTES = f"{INTERVAL}300000"
