@@ -5,7 +5,6 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from pgspec.catalogue import Mechanism, Model
 from pgspec.engines.c_programs import build
@@ -108,13 +107,16 @@ def check(bench: Workbench) -> Iterator[Row]:
 
 
 def recording(bench: Workbench) -> Iterator[Row]:
-    def cost(way: str) -> Cost:
-        programs: list[Path] = [build(bench, mechanism, way) for mechanism in bench.catalogue.mechanisms([])]
-        return in_turn(
-            measure([p, "--rounds", "3000", "--no-delays"], bench.out, keep=False) for p in programs
-        )
+    def row(work: str, names: Sequence[str], arguments: str) -> Row:
+        def cost(way: str) -> Cost:
+            programs = [build(bench, mechanism, way) for mechanism in bench.catalogue.mechanisms(names)]
+            commands = ([str(program), *arguments.split(), "--no-delays"] for program in programs)
+            return in_turn(measure(command, bench.out, keep=False) for command in commands)
 
-    yield Row("Record 3,000 rounds of each mechanism, with no delays", cost("record"), cost("plain"), 2)
+        return Row(f"Record {work}, with no delays", cost("record"), cost("plain"), 2)
+
+    yield row("3,000 rounds of each mechanism", [], "--rounds 3000")
+    yield row("50 long rounds of `slru`, of 20,000 calls", ["slru"], "--rounds 50 NBackends=4 NCalls=20000")
 
 
 ROWS = {row.__name__: row for row in (many_events, distinct_rounds, unbroken_run, replay, check, recording)}
