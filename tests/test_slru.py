@@ -54,7 +54,7 @@ def test_an_asynchronous_commit_waits_for_its_own_page(hang_a_write):
 
 
 def test_c_follows_a_graph_that_verify_leaves(bench):
-    (result,) = replay_named(bench, ["slru/racing-lookups"])
+    (result,) = replay_named(bench, ["slru/invariant"])
     assert result.edges_replayed == result.edges > 5000
 
 

@@ -153,8 +153,12 @@ class Sanitizer(Check):
 
     def run(self, program: Path, folder: Path, usual_seconds: float | None) -> Outcome:
         command: list[str | Path] = [program, *shlex.split(self.name)]
-        report = "SUMMARY: ThreadSanitizer"
+        report = re.compile(r"SUMMARY: (Thread|Address|UndefinedBehavior)Sanitizer")
         ending = run_limited(
-            command, folder, THREADED_CPU_SECONDS, lambda line: line.startswith(report), stdout=folder / "out"
+            command,
+            folder,
+            THREADED_CPU_SECONDS,
+            lambda line: bool(report.match(line)),
+            stdout=folder / "out",
         )
         return Outcome(_failure(ending), ending.cpu_seconds)

@@ -52,11 +52,13 @@ class Trials:
 
         replay, record = way("replay"), way("record")
         sanitized, delayed = way("plain", "-fsanitize=thread"), way("record", "-fsanitize=thread")
+        guarded = way("plain", "-fsanitize=address,undefined -fno-sanitize-recover=all")
         graphs = [model for model in mechanism.models.values() if replayed_by_default(model, None)]
         self.checks: list[Check] = [
             *(Replay(bench, model, replay) for model in sorted(graphs, key=lambda model: model.states or 0)),
             *(Validation(bench, plan, record) for plan in mechanism.recordings.values() if not plan.omit),
             *(Sanitizer(line, sanitized, SHARE_OF_STRESS) for line in runs("stress.args")),
+            *(Sanitizer(line, guarded, SHARE_OF_STRESS) for line in runs("stress.args")),
             *(Sanitizer(line, delayed) for line in ("--rounds 200", *runs("delayed.args"))),
         ]
         self._built: dict[Way, tuple[Mutant | None, Path]] = {}

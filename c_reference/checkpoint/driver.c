@@ -225,6 +225,9 @@ Crash(void)
     /* The fault layer says what is safe, whatever the engine believes. */
     phase = atomic_load(&cluster.phase);
     inserted = phase == PHASE_RECOVERY ? walRecords : LSN_RECORDS(XLogCtl.insertPtr);
+    CHECK(phase == PHASE_RECOVERY ||
+              FileLength(&cluster.wal) == SECTOR_SIZE + (off_t)LSN_BYTES(XLogCtl.insertPtr),
+          "an earlier crash has left bytes beyond the end of the WAL");
     flushed = inserted - cluster.wal.numUnsynced;
     walRecords = Choose(1, flushed, inserted);
     TearWal(walRecords - flushed, XLogCtl.insertPtr);

@@ -37,6 +37,12 @@ FileWriteThrough(File *file, const void *data, size_t length, off_t offset)
               strerror(written < 0 ? errno : ENOSPC));
 }
 
+off_t
+FileLength(const File *file)
+{
+    return lseek(file->fd, 0, SEEK_END);
+}
+
 void
 FileTruncate(File *file, off_t length)
 {

@@ -40,6 +40,7 @@ void FileReset(File *file);
 
 /* What lies beyond the end of the file reads as zeroes. */
 void FileRead(const File *file, void *data, size_t length, off_t offset);
+off_t FileLength(const File *file);
 void FileWrite(File *file, const void *data, size_t length, off_t offset);
 
 /* Make durable the writes that begin before `end`, and not one more. */

@@ -310,7 +310,12 @@ TransactionGroupUpdateXidStatus(Clog *clog, PGPROC *proc, TransactionId xid, Xid
     bool leader;
 
     if (!JoinGroup(clog, proc, xid, status, pageno, &leader))
+    {
+        CHECK(atomic_load_explicit(&proc->clogGroupNext, memory_order_relaxed) ==
+                  INVALID_PROC_NUMBER,
+              "backend %d left a group with its link still set", proc->procno);
         return false;
+    }
     if (leader)
     {
         int head = UpdateGroup(clog, proc, pageno);

@@ -73,6 +73,8 @@ PageArrivedMeanwhile == \E p \in Backends : pc[p] = "GiveUp" /\ mappingLock = p
 SweepTakesPoppedBuffer ==
   \E p, q \in Backends : pc[p] = "TestPopped" /\ pc[q] = "TestSwept" /\ pc'[q] = "PinVictim" /\ buf[p] = buf[q]
 
+UsageAtItsLimit == \E p \in Backends : pc[p] = "Pin" /\ usage[BufferOf(page[p])] = MaxUsage
+
 NoUnpinnedBuffer == \E p \in Backends : pc[p] = "Fail"
 
 HighWatermarkReached == pc[Bgwriter] = "TestLength" /\ numFree >= HighWatermark /\ scans[Bgwriter] < NBuffers

@@ -49,6 +49,8 @@ FormerLatestPageEvicted == Holding(NPages) = {}
 TieBroken ==
   \E p \in Procs : Evicts(p) /\ \E s \in Slots \ {slotno'[p]} :
     pageNumber[s] # latestPage /\ ~Busy(s) /\ lru.count[s] = lru.count[slotno'[p]]
+BusyTieBroken ==
+  \E p \in Procs : Evicts(p) /\ Busy(slotno'[p]) /\ \E s \in Slots : s > slotno'[p] /\ lru.count[s] = lru.count[slotno'[p]]
 CountRepaired == \E p \in Procs : Evicts(p) /\ \E s \in Slots : lru.count[s] > lru.cur
 
 CheckpointWaits == \E p \in Procs : op[p] = "flush" /\ pc[p] = "WaitIO"
