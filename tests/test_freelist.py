@@ -35,6 +35,12 @@ def test_the_list_properties_mean_one_chain(pgspec, tmp_path):
     assert (result["verdict"], result["distinct_states"]) == ("holds", 6**5)
 
 
+def test_a_wrap_may_fail_because_another_has_taken_the_hand_to_zero(pgspec):
+    """One round in some thousands has this, and no graph that is replayed."""
+    run = pgspec("validate", ROOT / "tests/recordings/freelist-wrap-at-zero.ndjson.gz", "--json")
+    assert run.result["verdict"] == "accepted"
+
+
 @pytest.mark.parametrize("design", DESIGNS)
 def test_seeded_schedules_do_no_damage_in_a_larger_pool(run_c, design):
     sizes = ["NBuffers=12", "NHot=6", "NCold=12", "NBackends=6", "NReads=120", "NDrops=20", "NRounds=4"]

@@ -87,7 +87,7 @@ LatchSetDuringRefill == latch /\ pc[Bgwriter] = "AppendTail"
 TwoBackendsAfterLastBuffer ==
   Cardinality(Marked) = 1 /\ \E p, q \in Backends : p < q /\ pc[p] = "Pop" /\ pc[q] = "Pop"
 
-FailedWrap == \E p \in Backends : pc[p] = "Wrap" /\ expected'[p] \notin {0, expected[p]}
+FailedWrap == \E p \in Backends : pc[p] = "Wrap" /\ pc'[p] = "Wrap" /\ expected'[p] # expected[p]
 
 WrapRemovesTwoLaps == hand - hand' >= 2 * NBuffers
 

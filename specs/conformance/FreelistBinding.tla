@@ -12,7 +12,7 @@ Reported(p) ==
     [] pc[p] = "Pop" -> <<firstFreeBuffer, numFree'>>
     [] pc[p] \in {"TestPopped", "TestSwept"} -> Header(buf[p])
     [] pc[p] \in {"Tick", "AdvanceHand"} -> <<hand>>
-    [] pc[p] = "Wrap" -> <<Bit(expected'[p] = 0), IF expected'[p] = 0 THEN expected[p] ELSE hand>>
+    [] pc[p] = "Wrap" -> IF pc'[p] = "Wrap" THEN <<0, hand>> ELSE <<1, expected[p]>>
     [] pc[p] = "PinVictim" -> <<Bit(dirty[buf[p]])>>
     [] pc[p] = "WriteVictim" -> <<Bit(pc'[p] = "CleanVictim")>>
     [] pc[p] = "LockMapping" -> <<IF Cached(page[p]) THEN BufferOf(page[p]) ELSE None>>
