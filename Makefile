@@ -27,7 +27,7 @@ bench: $(VENV)/bench
 	for script in $(filter-out bench/common.py,$(wildcard bench/*.py)); do $(BIN)/python $$script || exit; done
 
 mutants: $(VENV)/mutants
-	$(BIN)/python -m bench.mutation $(MECHANISMS)
+	$(BIN)/python -m bench.mutation --size 1000 $(MECHANISMS)
 	$(BIN)/python -m bench.mutation.guards $(MECHANISMS)
 
 $(BIN)/python:
