@@ -161,16 +161,6 @@ def test_long_codes_and_several_workers_change_no_verdict(tmp_path, monkeypatch)
 def test_the_second_pass_keeps_a_known_order_between_steps_that_overlap(tmp_path):
     search = search_of(save(tmp_path / "r.ndjson", *stored_rounds("slru")))
 
-    def verdicts(slack, ordered):
-        """Each event may overtake `slack` others. If `ordered`, it is known to follow the one before."""
-        rounds = []
-        for number, logged in enumerate(exchanged_neighbours()):
-            round_ = logged.arrange()
-            befores = [()] + [[(event.process, 1)] * ordered for event in round_.events[:-1]]
-            orders = [Order(o.gap, slack, frozenset(b)) for o, b in zip(round_.orders, befores, strict=True)]
-            rounds.append(replace(round_, number=number, orders=tuple(orders)))
-        return {round_.number for round_, _ in search.explain(rounds, hinted=True).unexplained}
-
     def exchanged_neighbours():
         header, rounds = stored_rounds("slru")
         for events, end in rounds:
@@ -180,5 +170,16 @@ def test_the_second_pass_keeps_a_known_order_between_steps_that_overlap(tmp_path
                     order = [*events[:at], events[at + 1], events[at], *events[at + 2 :]]
                     timed = [event | {"time": [place, place]} for place, event in enumerate(order)]
                     yield from read_recording(save(tmp_path / "one.ndjson", header, [(timed, end)])).distinct
+
+    exchanged = [round_.arrange() for round_ in exchanged_neighbours()]
+
+    def verdicts(slack, ordered):
+        """Each event may overtake `slack` others. If `ordered`, it is known to follow the one before."""
+        rounds = []
+        for number, round_ in enumerate(exchanged):
+            befores = [()] + [[(event.process, 1)] * ordered for event in round_.events[:-1]]
+            orders = [Order(o.gap, slack, frozenset(b)) for o, b in zip(round_.orders, befores, strict=True)]
+            rounds.append(replace(round_, number=number, orders=tuple(orders)))
+        return {round_.number for round_, _ in search.explain(rounds, hinted=True).unexplained}
 
     assert verdicts(1, ordered=False) < verdicts(1, ordered=True) == verdicts(0, ordered=False)
