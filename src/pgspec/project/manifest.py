@@ -129,6 +129,7 @@ def load_mechanism(project: Project, manifest: Path) -> Mechanism:
             "models",
             "findings",
             "sources",
+            "source",
             "groups",
         ]
     )
