@@ -11,7 +11,7 @@ from conftest import CATALOGUE, edit
 from pgspec.base.errors import InputError
 from pgspec.project.catalogue import Catalogue
 from pgspec.project.folders import Project
-from pgspec.project.scaffolding import STARTER, add_mechanism, copy_project
+from pgspec.project.scaffolding import STARTER, add_mechanism, copy_mechanism, copy_project
 
 
 def contents(folder):
@@ -129,3 +129,26 @@ def test_translate_leaves_a_faulty_algorithm_as_it_is(pgspec, tmp_path):
     assert run.status == 2
     assert "Starter.tla:" in run.err and "Swop" in run.err
     assert contents(tmp_path) == {tmp_path / "Starter.tla": text.encode()}
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names)
+def test_a_copy_uses_nothing_of_the_original_that_a_change_would_touch(tmp_path, name):
+    copy_project(tmp_path)
+    catalogue, before = Catalogue(Project(tmp_path)), contents(tmp_path)
+    original = catalogue.mechanism(name)
+    copy_mechanism(original, "my-patch")
+    assert before.items() <= contents(tmp_path).items()
+    copy = catalogue.mechanism("my-patch")
+    assert (copy.spec, list(copy.models), copy.findings) == ("MyPatch", list(original.models), [])
+    for sources in (copy.bound_sources, *(model.sources for model in copy.models.values())):
+        assert sources.algorithm.name == "MyPatch"
+        assert not {original.spec, original.module.stem} & {
+            n for m in sources.modules.values() for n in m.imports
+        }
+    assert not [file for file in tmp_path.glob("c_reference/my-patch/*") if f'"{name}/' in file.read_text()]
+
+
+def test_a_copy_is_checked_and_replayed(pgspec, own_project):
+    assert "specs/Mine.tla" in pgspec("new", "mine", "--from", "clog", cwd=own_project).out
+    assert pgspec("replay", "mine/skip-wait", "--json", cwd=own_project).result["damage"]
+    assert "did you mean 'clog'" in pgspec("new", "other", "--from", "clogg", cwd=own_project).err

@@ -8,11 +8,13 @@ import click
 
 from pgspec.base.errors import InputError
 from pgspec.base.files import read_text, rewrite_text, shown
+from pgspec.cli.completion import MECHANISMS
 from pgspec.cli.options import PATH
 from pgspec.engines.tlc.pluscal import translated
 from pgspec.jobs.workbench import Workbench
+from pgspec.project.catalogue import Catalogue
 from pgspec.project.folders import Project
-from pgspec.project.scaffolding import add_mechanism, copy_project
+from pgspec.project.scaffolding import add_mechanism, copy_mechanism, copy_project
 from pgspec.tla.config import Config
 from pgspec.tla.module import Module
 
@@ -33,9 +35,15 @@ def init(folder: Path) -> None:
 
 @click.command()
 @click.argument("name")
-def new(name: str) -> None:
-    """Add a tiny working mechanism, to grow into your own."""
-    for path in add_mechanism(_own_project(), name):
+@click.option("--from", "original", metavar="MECHANISM", shell_complete=MECHANISMS, help="Copy this one.")
+def new(name: str, original: str | None) -> None:
+    """Add a tiny working mechanism, or a copy of one, to grow into your own."""
+    project = _own_project()
+    if original:
+        paths = copy_mechanism(Catalogue(project).mechanism(original), name)
+    else:
+        paths = add_mechanism(project, name)
+    for path in paths:
         click.echo(shown(path))
     click.echo(f"Next: pgspec verify {name}")
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from pgspec.base.errors import InputError
 from pgspec.base.files import read_text, shown
 from pgspec.project.folders import Project
+from pgspec.project.mechanism import Mechanism
 
 STARTER = Path(__file__).with_name("starter")  # A mechanism of that name, laid out as in a project
 FOLDERS = ("specs", "models", "c_reference")
@@ -17,6 +18,8 @@ NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
 RESERVED_MODULES = re.compile(
     r"bags|finitesets|integers|json|naturals|randomization|reals|realtime|sequences|tlc(ext)?|toolbox|pgspec.*"
 )
+NAMES_MODULES = re.compile(r"^.*\b(MODULE|EXTENDS|INSTANCE)\b.*|^(spec|module) *=.*", re.M)
+FINDINGS = re.compile(r"^\[findings\..*?(?=^\[|\Z)", re.M | re.S)
 
 
 def _files(root: Path) -> Iterator[Path]:
@@ -62,7 +65,8 @@ def _module_name(name: str) -> str:
     return "".join(word.capitalize() if word.isupper() else word[0].upper() + word[1:] for word in words)
 
 
-def add_mechanism(project: Project, name: str) -> list[Path]:
+def _claim_name(project: Project, name: str) -> str:
+    """The name of its module."""
     if not NAME.fullmatch(name):
         raise InputError(f"{name!r} must be a letter and then at most 39 letters, digits, - and _")
     module = _module_name(name)
@@ -72,6 +76,11 @@ def add_mechanism(project: Project, name: str) -> list[Path]:
     modules = {path.stem.lower() for folder in project.library for path in folder.glob("*.tla")}
     if name.lower() in BY_PRODUCTS or module.lower() in modules or RESERVED_MODULES.fullmatch(module.lower()):
         raise InputError(f"the name {name}, or its module {module}, is taken")
+    return module
+
+
+def add_mechanism(project: Project, name: str) -> list[Path]:
+    module = _claim_name(project, name)
 
     def renamed(text: str) -> str:
         return re.sub("[Ss]tarter", lambda found: name if found[0] == "starter" else module, text)
@@ -82,3 +91,28 @@ def add_mechanism(project: Project, name: str) -> list[Path]:
             for path in _files(STARTER)
         }
     )
+
+
+def copy_mechanism(original: Mechanism, name: str) -> list[Path]:
+    """With its own spec, binding, models and C. It shares the other modules, and has no findings yet."""
+    root, module = original.project.root, _claim_name(original.project, name)
+    own_module = re.compile(rf"\b(MC)?{original.spec}(Binding)?\b")
+
+    def rename_modules(text: str) -> str:
+        return own_module.sub(rf"\g<1>{module}\g<2>", text)
+
+    def copy(path: Path) -> tuple[Path, bytes]:
+        folders = (name if folder == original.name else folder for folder in path.parts[:-1])
+        text = NAMES_MODULES.sub(lambda line: rename_modules(line[0]), read_text(root / path))
+        text = text.replace(f'#include "{original.name}/', f'#include "{name}/')
+        text = FINDINGS.sub("", text) if path.name == "models.toml" else text
+        return root.joinpath(*folders, rename_modules(path.name)), text.encode()
+
+    def is_own(path: Path) -> bool:
+        return (
+            bool(own_module.fullmatch(path.stem))
+            if path.parts[0] == "specs"
+            else path.parts[1] == original.name
+        )
+
+    return _create(dict(map(copy, filter(is_own, _files(root)))))
