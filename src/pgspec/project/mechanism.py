@@ -131,10 +131,13 @@ class Model:
     deep_states: int | None
     simulation: "SimulationPlan | None"
     stated_group: str | None = None
+    changes: dict[str, Value] = field(default_factory=dict)  # To its constants, for one run
 
     @cached_property
     def config(self) -> Config:
-        return Config.load(self.config_path).with_defaults(self.mechanism.defaults)
+        return (
+            Config.load(self.config_path).with_defaults(self.mechanism.defaults).with_constants(self.changes)
+        )
 
     def finding(self) -> Finding | None:
         return next((each for each in self.mechanism.findings if self.name in each.all_models), None)

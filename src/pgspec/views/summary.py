@@ -15,6 +15,10 @@ from pgspec.jobs.verify.recordings import RecordingResult
 from pgspec.views.story import tell_rejection
 
 PARTS = {True: "PostgreSQL as shipped", False: "Proposals"}
+NO_DAMAGE = (
+    "The C took every step, then ran each process to its end in turn, and then EndRound. No CHECK failed on "
+    "the way. If later steps mend the damage, check for it in the step where the property breaks."
+)
 AnyResult = CheckResult | ProveResult | ReplayResult | ValidateResult | RecordingResult
 
 
@@ -85,6 +89,7 @@ def _replay_row(result: ReplayResult, verbose: bool) -> Row:
         verdict, notes = "undecided", [result.undecided]
     elif result.counterexample and not result.mismatches:
         verdict = "the C sees the damage" if finding else "the C sees no damage"
+        notes = [] if finding else [NO_DAMAGE]
     else:
         verdict = f"{result.mismatches:,} paths differ" if result.mismatches else "the C follows"
     if finding and (verbose or result.status is not Status.OK):

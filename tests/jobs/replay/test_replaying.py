@@ -105,7 +105,7 @@ def test_a_counterexample_that_the_c_does_not_notice_fails(pgspec, own_project):
     edit(own_project / "c_reference/clog/driver.c", ".sem) == strays[b]", ".sem) >= strays[b]")
     run = pgspec("replay", "clog/skip-wait", cwd=own_project)
     assert run.status == 1
-    assert "the C sees no damage" in run.out
+    assert "the C sees no damage" in run.out and "then EndRound" in run.out
 
 
 def test_a_trace_of_another_design_does_not_fit(bench):
@@ -118,3 +118,19 @@ def test_weak_memory_cannot_be_replayed(pgspec):
     run = pgspec("replay", "clog/no-barrier-weak")
     assert run.status == 2
     assert "only where Memory is sc" in run.err
+
+
+def test_a_changed_model_is_replayed_along_its_counterexample_or_its_graph(pgspec):
+    broken = pgspec("replay", "walskip/mended", "--set", "Omit=sync-at-commit", "--json").result
+    assert broken["as_expected"] and broken["counterexample"] and broken["damage"]
+    small, smaller = (
+        pgspec("replay", "walskip/small", "--set", "NPages=1", "--set", f"NAfter={n}", "--json").result
+        for n in (2, 1)
+    )
+    assert small["edges"] == small["edges_replayed"] > smaller["edges"] == smaller["edges_replayed"] > 0
+    assert "name those" in pgspec("replay", "walskip", "--set", "NPages=1").err
+
+
+def test_a_stored_trace_is_replayed(pgspec):
+    result = pgspec("replay", ROOT / "traces/clog/skip-wait.itf.json", "--json").result
+    assert result["as_expected"] and "semaphore ends at 1" in result["damage"]

@@ -27,6 +27,8 @@ from pgspec.jobs.replay.result import Finding, ReplayResult
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.hooks import find_hooks
 from pgspec.project.mechanism import Model
+from pgspec.tla.config import Settings
+from pgspec.tla.itf import load_trace
 from pgspec.tla.trace import Trace
 
 
@@ -65,14 +67,15 @@ def _follow(bench: Workbench, model: Model, graph: Graph, trace: Trace | None, f
         paths = [[forward[state] for state in range(len(graph.states) - 1)]]
     else:
         paths = list(cover(graph))
-    *findings, totals = _run_plan(bench, model, plan_lines(graph, paths, finish_rounds=bool(trace)), folder)
+    harmful = bool(trace and trace.violated)
+    *findings, totals = _run_plan(bench, model, plan_lines(graph, paths, finish_rounds=harmful), folder)
 
     result = ReplayResult(
         model=model.name,
-        counterexample=bool(trace),
+        counterexample=harmful,
         edges=len(paths[0]) if trace else len(graph.edges),
         edges_replayed=int(totals["edges_replayed"]),
-        mismatches=sum("mismatch" in finding or not trace for finding in findings),
+        mismatches=sum("mismatch" in finding or not harmful for finding in findings),
     )
     if not findings:
         return result
@@ -122,7 +125,7 @@ def _replay_graph(bench: Workbench, model: Model, folder: Path) -> ReplayResult:
 
 
 def replay_model(bench: Workbench, model: Model, trace: Trace | None = None) -> ReplayResult:
-    """Every edge of the model's graph; or, given its counterexample, just that."""
+    """Every edge of the model's graph; or, given a counterexample or another behaviour, just that."""
     if reason := why_not_replayable(model):
         raise InputError(f"cannot replay {model.name}: {reason}")
     began = time.monotonic()
@@ -144,6 +147,36 @@ def replayed_by_default(model: Model, trace: Trace | None) -> bool:
     if model.expected == "holds":
         return bool(model.replay)
     return trace is not None and (trace.loop is None if model.replay is None else model.replay)
+
+
+def _replay_changed(bench: Workbench, name: str, settings: Settings) -> ReplayResult:
+    """Its counterexample if it has one, or else its graph."""
+    model = bench.catalogue.model(name)
+    target = Target.of_model(model).with_settings(settings)
+    checked = check_target(bench, target)
+    if checked.verdict == "undecided":
+        return ReplayResult(model.name, counterexample=False, undecided="; ".join(checked.problems))
+    return replay_model(bench, replace(model, changes=target.config.constants), checked.trace)
+
+
+def _replay_stored(bench: Workbench, file: Path) -> ReplayResult:
+    trace = load_trace(file)
+    if trace.model not in (model.name for model in bench.catalogue.models()):
+        raise InputError("this trace is of no model of the project, so it has no C to follow it", file)
+    model = bench.catalogue.model(trace.model)
+    return replay_model(bench, replace(model, changes=trace.constants), trace)
+
+
+def replay_asked(bench: Workbench, names: Sequence[str], settings: Settings) -> list[ReplayResult]:
+    """Mechanisms, models and stored traces."""
+    files = [name for name in names if name.endswith((".json", ".gz"))]
+    others = [name for name in names if name not in files]
+    if settings:
+        if files or bench.catalogue.wholly_named(names):
+            raise InputError("--set changes models, so name those, as in clog/subxids")
+        return bench.side_by_side(lambda name: _replay_changed(bench, name, settings), names)
+    named = replay_named(bench, others) if others or not files else []
+    return [*named, *(_replay_stored(bench, Path(file)) for file in files)]
 
 
 def replay_named(bench: Workbench, names: Sequence[str]) -> list[ReplayResult]:
