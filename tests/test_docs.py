@@ -4,9 +4,11 @@ import re
 
 import click
 import pytest
-from conftest import ROOT
+from conftest import CATALOGUE, ROOT
 
+from docs.tables import table
 from pgspec.cli import pgspec
+from pgspec.project.source_map import load_source_map
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -57,3 +59,11 @@ def test_every_link_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+@pytest.mark.parametrize("mechanism", CATALOGUE.mechanisms(), ids=lambda mechanism: mechanism.name)
+def test_the_table_of_labels_is_the_map(mechanism):
+    """`python docs/tables.py` writes it."""
+    source = load_source_map(mechanism)
+    assert source.unknown_names == []
+    assert table(source) in (ROOT / f"docs/{mechanism.name}.md").read_text()

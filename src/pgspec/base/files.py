@@ -38,9 +38,9 @@ def open_text(path: Path, errors: str = "surrogateescape") -> Iterator[io.TextIO
         raise InputError(error.strerror or str(error), shown(path)) from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, errors: str = "surrogateescape") -> str:
     """The file without a byte-order mark, and with plain newlines."""
-    with open_text(path) as stream:
+    with open_text(path, errors) as stream:
         pieces, size = [], os.fstat(stream.fileno()).st_size
         while size <= MAX_TEXT_BYTES and (piece := stream.read(2**20)):
             pieces.append(piece)

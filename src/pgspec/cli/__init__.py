@@ -10,12 +10,26 @@ import click
 
 from pgspec import __version__
 from pgspec.base.errors import PgspecError, Status
-from pgspec.cli import check, completion, edit, hunt, prove, read, record, replay, tools, validate, verify
+from pgspec.cli import (
+    check,
+    completion,
+    edit,
+    hunt,
+    prove,
+    read,
+    record,
+    replay,
+    review,
+    tools,
+    validate,
+    verify,
+)
 from pgspec.views.story import printable
 
 INTERRUPTED = 130
 COMMANDS = [
     verify.verify,
+    review.review,
     read.list_models,
     read.show,
     check.check,
