@@ -26,7 +26,10 @@ BufferPoolReset(BufferPool *pool, PoolContents initial)
     int numCached = numBuffers - initial.numFree;
     int lockId = 0;
 
-    LWLockInitialize(&pool->listLock, ++lockId);
+    if (pool->settings.design == TAIL_APPEND)
+        LWLockInitialize(&pool->listLock, ++lockId);
+    else
+        SpinLockInitialize(&pool->listLock, ++lockId);
     LWLockInitialize(&pool->sweepLock, ++lockId);
     LWLockInitialize(&pool->mappingLock, ++lockId);
     atomic_init(&pool->firstFreeBuffer, initial.numFree > 0 ? numCached + 1 : FREENEXT_END_OF_LIST);
@@ -56,7 +59,7 @@ BufferPoolReset(BufferPool *pool, PoolContents initial)
         else
             *buf = (BufferDesc){.freeNext = id < numBuffers ? id + 1 : FREENEXT_END_OF_LIST};
         buf->buf_id = id;
-        LWLockInitialize(&buf->hdrLock, ++lockId);
+        SpinLockInitialize(&buf->hdrLock, ++lockId);
         LWLockInitialize(&buf->contentLock, ++lockId);
     }
 }

@@ -1,5 +1,6 @@
 #include "runtime/lwlock.h"
 
+#include "runtime/barrier.h"
 #include "runtime/hooks.h"
 #include "runtime/process.h"
 
@@ -11,11 +12,25 @@ LWLockInitialize(LWLock *lock, int id)
 {
     atomic_init(&lock->state, 0);
     lock->id = id;
+    lock->isSpinlock = false;
+}
+
+void
+SpinLockInitialize(LWLock *lock, int id)
+{
+    LWLockInitialize(lock, id);
+    lock->isSpinlock = true;
+}
+
+static void
+Fence(const LWLock *lock)
+{
+    if (!lock->isSpinlock)
+        FenceBesideUpdate();
 }
 
 /*
- * On failure, *state is what stood in the way. A failure is an acquire too, as
- * callers act on it, and their next loads must not run ahead of it.
+ * On failure, *state is what stood in the way.
  *
  * The lock's clock reads 2n when its n-th exclusive holder leaves, and 2n + 1
  * when a sharer leaves after that. So a sharer is ordered against every
@@ -26,12 +41,17 @@ AttemptLock(LWLock *lock, LWLockMode mode, unsigned *state)
 {
     unsigned conflicts = mode == LW_EXCLUSIVE ? ~0U : ~SHARERS_MASK;
     unsigned claim = mode == LW_EXCLUSIVE ? (unsigned)MyProcess() << HOLDER_SHIFT : 1;
+    bool acquired;
 
     *state = 0;
-    while (!atomic_compare_exchange_weak_explicit(&lock->state, state, *state + claim,
-                                                  memory_order_acquire, memory_order_acquire))
-        if ((*state & conflicts) != 0)
-            return false;
+    Fence(lock);
+    do
+        acquired = atomic_compare_exchange_strong_explicit(
+            &lock->state, state, *state + claim, memory_order_acquire, memory_order_relaxed);
+    while (!acquired && (*state & conflicts) == 0);
+    Fence(lock);
+    if (!acquired)
+        return false;
 
     ObserveClock(lock->id, 2 * lock->exclusiveCount + (mode == LW_EXCLUSIVE));
     if (mode == LW_EXCLUSIVE)
@@ -61,11 +81,15 @@ LWLockRelease(LWLock *lock)
 {
     int holder = LWLockHolder(lock);
     unsigned claim = holder != 0 ? (unsigned)holder << HOLDER_SHIFT : 1;
+    unsigned before;
 
     CHECK(holder != 0 ? holder == MyProcess() : LWLockSharers(lock) > 0,
           "process %d released lock %d without holding it", MyProcess(), lock->id);
     PublishClock(lock->id, 2 * lock->exclusiveCount + (holder == 0));
-    if (atomic_fetch_sub(&lock->state, claim) == claim)
+    Fence(lock);
+    before = atomic_fetch_sub_explicit(&lock->state, claim, memory_order_release);
+    Fence(lock);
+    if (before == claim)
         WakeAll(&lock->state);
 }
 

@@ -25,8 +25,9 @@ int Choose(int position, int low, int high);
 _Noreturn void Damage(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /*
- * Block until *word may differ from `seen`. Whoever changes the word must do so
- * with memory_order_seq_cst and then call WakeAll.
+ * Block until *word may differ from `seen`. Whoever changes the word must do so by a
+ * read-modify-write, in any order, or by a seq_cst store, and then call WakeAll.
+ * Neither function orders anything else.
  */
 void WaitWhileEqual(atomic_uint *word, unsigned seen);
 void WakeAll(atomic_uint *word);

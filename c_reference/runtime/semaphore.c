@@ -1,5 +1,6 @@
 #include "runtime/semaphore.h"
 
+#include "runtime/barrier.h"
 #include "runtime/process.h"
 
 void
@@ -11,7 +12,9 @@ PGSemaphoreReset(PGSemaphore *sem)
 void
 PGSemaphoreLock(PGSemaphore *sem)
 {
+    FenceBesideUpdate();
     PGSemaphoreLockExplicit(sem, memory_order_acquire);
+    FenceBesideUpdate();
 }
 
 void
@@ -23,8 +26,8 @@ PGSemaphoreLockExplicit(PGSemaphore *sem, memory_order order)
 
         if (count == 0)
             WaitWhileEqual(&sem->count, 0);
-        else if (atomic_compare_exchange_weak_explicit(&sem->count, &count, count - 1, order,
-                                                       memory_order_relaxed))
+        else if (atomic_compare_exchange_strong_explicit(&sem->count, &count, count - 1, order,
+                                                         memory_order_relaxed))
             return;
     }
 }
@@ -32,7 +35,9 @@ PGSemaphoreLockExplicit(PGSemaphore *sem, memory_order order)
 void
 PGSemaphoreUnlock(PGSemaphore *sem)
 {
-    atomic_fetch_add(&sem->count, 1);
+    FenceBesideUpdate();
+    atomic_fetch_add_explicit(&sem->count, 1, memory_order_release);
+    FenceBesideUpdate();
     WakeAll(&sem->count);
 }
 

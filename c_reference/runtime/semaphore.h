@@ -1,4 +1,4 @@
-/* semaphore.h: a counting semaphore. */
+/* semaphore.h: a counting semaphore. A wait and a post are full barriers, as POSIX's are. */
 #ifndef PG_SEMAPHORE_H
 #define PG_SEMAPHORE_H
 

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "runtime/barrier.h"
 #include "runtime/process.h"
 #include "runtime/support.h"
 
@@ -181,6 +182,7 @@ WaitWhileEqual(atomic_uint *word, unsigned seen)
 void
 WakeAll(atomic_uint *word)
 {
+    FenceBesideUpdate();
     if (atomic_load(&QueueOf(word)->sleepers) > 0)
         WakeSleepers(QueueOf(word), word);
 }
