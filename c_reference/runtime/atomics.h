@@ -72,8 +72,8 @@
 #undef atomic_compare_exchange_strong
 #undef atomic_compare_exchange_strong_explicit
 #define atomic_compare_exchange_strong(word, expected, value) EXCHANGED_IF(word, expected, value)
-#define atomic_compare_exchange_strong_explicit(word, expected, value, ...)                        \
-    atomic_compare_exchange_strong(word, expected, value)
+#define atomic_compare_exchange_strong_explicit(word, expected, value, order, ...)                 \
+    ((void)(order), atomic_compare_exchange_strong(word, expected, value))
 
 #undef atomic_compare_exchange_weak
 #undef atomic_compare_exchange_weak_explicit

@@ -81,15 +81,15 @@ LWLockRelease(LWLock *lock)
 {
     int holder = LWLockHolder(lock);
     unsigned claim = holder != 0 ? (unsigned)holder << HOLDER_SHIFT : 1;
-    unsigned before;
+    unsigned state;
 
     CHECK(holder != 0 ? holder == MyProcess() : LWLockSharers(lock) > 0,
           "process %d released lock %d without holding it", MyProcess(), lock->id);
     PublishClock(lock->id, 2 * lock->exclusiveCount + (holder == 0));
     Fence(lock);
-    before = atomic_fetch_sub_explicit(&lock->state, claim, memory_order_release);
+    state = atomic_fetch_sub_explicit(&lock->state, claim, memory_order_release);
     Fence(lock);
-    if (before == claim)
+    if (state == claim)
         WakeAll(&lock->state);
 }
 
