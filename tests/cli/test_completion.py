@@ -47,7 +47,7 @@ def test_bash_completes(complete, line, offered):
 def test_the_names_are_those_of_the_project_at_hand(complete, own_project):
     assert complete("pgspec verify ", own_project) == ["clog"]
     edit(own_project / "models/clog/models.toml", "[models.group]", "[models.group")
-    assert complete("pgspec replay clog/", own_project) == []
+    assert complete("pgspec needs clog/", own_project) == []
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])

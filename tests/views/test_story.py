@@ -1,3 +1,5 @@
+from conftest import write_spec
+
 from pgspec.tla.trace import Step, Trace
 from pgspec.tla.values import Function, Record
 from pgspec.views.story import tell_trace
@@ -49,3 +51,20 @@ def test_list(pgspec):
 def test_a_letter_that_the_locale_lacks(pgspec, tmp_path):
     (tmp_path / "t.itf.json").write_text('{"vars": ["x"], "states": [{"x": "\\u00e9"}]}')
     assert r'x = "\xe9"' in pgspec("show", "t.itf.json", PYTHONIOENCODING="ascii").out
+
+
+def test_a_deadlock_says_who_waits_for_what_from_the_spec_alone(pgspec, tmp_path):
+    algorithm = """
+    (* --algorithm Locks {
+    variables a = 0, b = 0;
+    macro Take(lock) { await lock = 0; lock := self }
+    macro Rest() { skip }
+    process (First \\in {1}) { One: Take(a); Two: Rest(); Take(b); Drop: await a = 1; a := 0; b := 0 }
+    process (Second \\in {2}) { Three: Take(b); Four: await a = 0; b := 0 }
+    process (Third \\in {3}) { Five: skip }
+    } *)
+    """
+    pgspec("translate", write_spec(tmp_path, algorithm, "SPECIFICATION Spec"))
+    story = " ".join(pgspec("show", "Spec.tla").out.split())
+    assert "Left waiting: First 1, at Two, for Take(b); Second 2, at Four, for a = 0" in story
+    assert "at Done" not in story

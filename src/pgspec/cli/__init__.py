@@ -11,6 +11,7 @@ import click
 from pgspec import __version__
 from pgspec.base.errors import PgspecError, Status
 from pgspec.cli import (
+    ask,
     check,
     completion,
     edit,
@@ -20,6 +21,7 @@ from pgspec.cli import (
     record,
     replay,
     review,
+    step,
     tools,
     validate,
     verify,
@@ -27,28 +29,28 @@ from pgspec.cli import (
 from pgspec.views.story import printable
 
 INTERRUPTED = 130
-COMMANDS = [
-    verify.verify,
-    review.review,
-    read.list_models,
-    read.show,
-    check.check,
-    check.worker,
-    prove.prove,
-    replay.replay,
-    record.record,
-    validate.validate,
-    hunt.hunt,
-    edit.init,
-    edit.new,
-    edit.translate,
-    completion.completion,
-    tools.examine_tools,
-    tools.install,
-]
+COMMANDS = {
+    "See what is known": [verify.verify, read.list_models, read.show],
+    "Review a patch, and change a spec to match": [review.review, edit.init, edit.new, edit.translate],
+    "Ask a spec": [check.check, ask.reach, ask.needs, step.step, prove.prove],
+    "Hold code against a spec": [replay.replay, record.record, validate.validate, hunt.hunt],
+    "Set up": [tools.examine_tools, tools.install, check.worker, completion.completion],
+}
 
 
-@click.group(commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+class _ByPurpose(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for purpose, commands in COMMANDS.items():
+            with formatter.section(purpose):
+                formatter.write_dl([(str(c.name).ljust(width), c.get_short_help_str(99)) for c in commands])
+
+
+@click.group(
+    cls=_ByPurpose,
+    commands=[command for commands in COMMANDS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__)
 def pgspec() -> None:
     """Is this PostgreSQL concurrency change safe?

@@ -1,6 +1,7 @@
 """Model checking."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from pgspec.cli.options import (
     workbench,
 )
 from pgspec.cli.output import finish, print_json
+from pgspec.cli.watch import watch_and_check
 from pgspec.engines.tlc.distributed import own_address, resolve, run_worker
 from pgspec.engines.tlc.jar import find_jar
 from pgspec.jobs.check.checking import check_target, check_targets
@@ -63,6 +65,7 @@ def _server(address: str | None) -> Server:
 @click.option("--depth", type=int, metavar="N", help="The most steps in one of those.  [default: 10000]")
 @click.option("--serve", is_flag=True, help="Share the work with `worker`s. Safety only; no authentication.")
 @click.option("--address", metavar="HOST", help="For --serve: how the workers reach this machine.")
+@click.option("--watch", is_flag=True, help="Translate and check again on each save.")
 @click.option("--dry-run", is_flag=True, help="Print the plain TLC commands and run nothing.")
 @bench_options
 @json_option
@@ -78,6 +81,7 @@ def check(
     depth: int | None,
     serve: bool,
     address: str | None,
+    watch: bool,
     dry_run: bool,
     as_json: bool,
     **options: Any,
@@ -88,8 +92,22 @@ def check(
     if address is not None and not serve:
         raise InputError("--address is only for --serve")
     random = SimulationOptions.of(simulate, seed, behaviours, depth)
+    find = partial(
+        find_targets,
+        names=names,
+        settings=settings,
+        config=config,
+        library=library,
+        deep=deep,
+        simulate=random,
+    )
+    if watch:
+        if serve or dry_run or deep:
+            raise InputError("--watch cannot be combined with --deep, --serve or --dry-run")
+        watch_and_check(find, options, as_json)
+        return
     with workbench(**options) as bench:
-        targets = find_targets(bench, names, settings, config, library, deep, random)
+        targets = find(bench)
         if dry_run:
             commands = {target.name: stock_command(bench, target) for target in targets}
         elif not serve:

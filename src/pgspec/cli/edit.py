@@ -10,7 +10,7 @@ from pgspec.base.errors import InputError
 from pgspec.base.files import read_text, rewrite_text, shown
 from pgspec.cli.completion import MECHANISMS
 from pgspec.cli.options import PATH
-from pgspec.engines.tlc.pluscal import translated
+from pgspec.engines.tlc.pluscal import refresh_translation
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.catalogue import Catalogue
 from pgspec.project.folders import Project
@@ -37,7 +37,7 @@ def init(folder: Path) -> None:
 @click.argument("name")
 @click.option("--from", "original", metavar="MECHANISM", shell_complete=MECHANISMS, help="Copy this one.")
 def new(name: str, original: str | None) -> None:
-    """Add a tiny working mechanism, or a copy of one, to grow into your own."""
+    """Add a tiny working mechanism, or a copy of one."""
     project = _own_project()
     if original:
         paths = copy_mechanism(Catalogue(project).mechanism(original), name)
@@ -58,8 +58,7 @@ def translate(files: Sequence[Path]) -> None:
         if module.algorithm_offset is None:
             if files:
                 raise InputError("there is no PlusCal algorithm in it", path)
-        elif (text := translated(bench, module).text) != module.text:
-            rewrite_text(path, text)
+        elif refresh_translation(bench, module):
             click.echo(f"Translated {shown(path)}")
     for model in () if files else bench.catalogue.models():
         written = Config.load(model.config_path)

@@ -75,7 +75,10 @@ def show(
             raise InputError("this is what is to be shown, so it is not replaced", output)
     with workbench(**options) as bench:
         subject = find_subject(bench, name, settings, config, library, bindir)
+    own_spec = Path(name) if name.endswith(".tla") else None
     if output:
-        forms.save(subject, output, Path(name) if name.endswith(".tla") else None, library, full)
+        forms.save(subject, output, own_spec, library, full)
     else:
-        terminal.print_story(forms.tell(subject, terminal.story_width() or MAIL_WIDTH, full))
+        terminal.print_story(
+            forms.tell(subject, terminal.story_width() or MAIL_WIDTH, full, own_spec, library)
+        )

@@ -18,7 +18,7 @@ from pgspec.tla.config import Settings
 @bench_options
 @json_option
 def replay(names: Sequence[str], settings: Settings, as_json: bool, **options: Any) -> None:
-    """Spec to C: drive the C along every edge, a counterexample or a saved trace."""
+    """Drive the C along every edge of a model, or along a trace."""
     with workbench(**options) as bench:
         results = replaying.replay_asked(bench, names, settings)
     finish(results, as_json)

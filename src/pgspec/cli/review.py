@@ -23,7 +23,10 @@ from pgspec.views import terminal
 )
 @json_option
 def review(patches: Sequence[str], repo: Path | None, drift: bool, as_json: bool) -> None:
-    """Find what a diff, a mail or a range of commits touches of the specs."""
+    """Find what a patch touches of the specs.
+
+    A PATCH is a diff, the output of git format-patch, or a mail.
+    """
     from pgspec.jobs.review.drift import find_drift
     from pgspec.jobs.review.reviewing import review_commits, review_files
     from pgspec.views.review import tell_drift, tell_review

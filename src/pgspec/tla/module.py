@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import inf
 from pathlib import Path
 
 from pgspec.base.errors import InputError
@@ -199,6 +200,23 @@ class Module:
             name: Label(name, owners.get(name, ""), bool(action.parameters), written.get(name, action.line))
             for name, action in actions.items()
         }
+
+    def awaited_at(self, label: str) -> list[str]:
+        """The conditions of a step's `await`s, and its calls of macros that have one."""
+        blocking = {
+            syntax.text(syntax.part(next(syntax.find(macro, "pcal_macro_decl"), macro), "name"))
+            for macro in syntax.find(self.pluscal, "pcal_macro")
+            if any(syntax.find(macro, "pcal_await"))
+        }
+        starts = {syntax.text(each): each.start_byte for each in self.written_labels}
+        start = starts.get(label, inf)
+        end = min((other for other in starts.values() if other > start), default=inf)
+        return [
+            " ".join(syntax.text(node.named_children[-1] if node.type == "pcal_await" else node).split())
+            for node in syntax.find(self.pluscal, "pcal_await", "pcal_macro_call")
+            if start < node.start_byte < end
+            and (node.type == "pcal_await" or syntax.text(syntax.part(node, "name")) in blocking)
+        ]
 
     @cached_property
     def process_locals(self) -> list[str]:

@@ -17,19 +17,28 @@ FORMS = (".txt", ".html", ".svg", ".png", ".itf.json")
 REJECTION_STEPS = 10
 
 
-def tell(subject: Trace | Rejection, width: int = MAIL_WIDTH, full: bool = False) -> str:
+def tell(
+    subject: Trace | Rejection,
+    width: int = MAIL_WIDTH,
+    full: bool = False,
+    own_spec: Path | None = None,
+    library: Sequence[Path] = (),
+) -> str:
     """A trace that its mechanism has no words for is always told in full."""
     from pgspec.views.backdrop import Backdrop
+    from pgspec.views.headline import left_waiting
     from pgspec.views.lanes import as_shown, trace_of
-    from pgspec.views.mail import write_mail
+    from pgspec.views.mail import write_mail, write_walk
 
-    backdrop = Backdrop.find(trace_of(subject))
+    backdrop = Backdrop.find(trace_of(subject), own_spec, library)
     subject, lanes = as_shown(subject, backdrop)
     if isinstance(subject, Rejection):
         return tell_rejection(subject, width, None if full else REJECTION_STEPS)
     model = backdrop.mechanism and backdrop.mechanism.models.get(subject.model.partition("/")[2])
     if full or not (model and backdrop.guide) or lanes.misfit:
-        return tell_trace(subject, width)
+        return tell_trace(subject, width, left_waiting(subject, backdrop, lanes))
+    if not subject.violated:
+        return write_walk(subject, lanes, width)
     return write_mail(subject, backdrop, lanes, model, width)
 
 
@@ -49,7 +58,7 @@ def save(
     require_known_form(file)
     trace = subject if isinstance(subject, Trace) else subject.prefix
     if file.name.endswith(".txt"):
-        write_text(file, tell(subject, full=full))
+        write_text(file, tell(subject, MAIL_WIDTH, full, own_spec, library))
     elif file.name.endswith(".itf.json"):
         write_text(file, to_itf(trace))
     else:

@@ -1,14 +1,14 @@
 """The plain words at the top of a page or a figure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from pgspec.jobs.validate.rejection import Rejection, Thread
 from pgspec.tla.trace import CUT_SHORT, Trace
-from pgspec.tla.values import format_constants
+from pgspec.tla.values import entries, format_constants
 from pgspec.views.backdrop import Backdrop
-from pgspec.views.lanes import Lanes
+from pgspec.views.lanes import Lane, Lanes, process_names
 
 MAX_CHOICES = 8
 ARGUMENT = re.compile(r"(.+?)=(-?\d+)(?:, |\)$)")  # Of an event, such as Push(joined=1, nextidx=0)
@@ -43,12 +43,30 @@ def _ending(trace: Trace, verdict: str) -> str:
     return verdict and f"Here {verdict}."
 
 
-def _left_waiting(trace: Trace, lanes: Lanes) -> str:
+def _blocked(trace: Trace, backdrop: Backdrop, told: Container[Lane]) -> Iterator[str]:
+    """In a deadlock, from the spec's own text."""
+    algorithm = backdrop.sources.algorithm if backdrop.sources else None
+    names = process_names(trace, backdrop, None)
+    for process, label in (entries(trace.steps[-1].state.get("pc", 0)) or {}).items():
+        if label != "Done" and process not in told:
+            awaited = " and ".join(algorithm.awaited_at(str(label))) if algorithm else ""
+            yield f"{names.get(process, process)}, at {label}" + (awaited and f", for {awaited}")
+
+
+def left_waiting(trace: Trace, backdrop: Backdrop, lanes: Lanes) -> str:
     if trace.loop is None and trace.violated != "Deadlock":
         return ""
-    since, names = len(trace.steps) if trace.loop is None else trace.loop, list(lanes.names.values())
-    endless = [s for s in lanes.spans if s.kind == "wait" and s.start <= since and s.end == len(trace.steps)]
-    return "; ".join(sorted(f"{names[span.lane]}, for {span.what}" for span in endless))
+    since, processes = len(trace.steps) if trace.loop is None else trace.loop, list(lanes.names)
+    lasting = [s for s in lanes.spans if s.start <= since and s.end == len(trace.steps)]
+    waits = {processes[span.lane]: span.what for span in lasting if span.kind == "wait"}
+
+    def told(process: Lane, what: str) -> str:
+        holders = (lanes.names[processes[s.lane]] for s in lasting if s.what == what and s.kind != "wait")
+        held = " and ".join(holders)
+        return f"{lanes.names[process]}, for {what}" + (held and f", held by {held}")
+
+    others = _blocked(trace, backdrop, waits) if trace.violated == "Deadlock" else ()
+    return "; ".join(sorted([*(told(*wait) for wait in waits.items()), *others]))
 
 
 def _omission(names: Sequence[str], backdrop: Backdrop, where: str = "") -> tuple[str, str]:
@@ -69,9 +87,9 @@ def _of_trace(trace: Trace, backdrop: Backdrop, lanes: Lanes) -> Headline:
         verdict=verdict,
         facts=_facts(
             _omission(trace.omitted, backdrop),
-            ("What went wrong", trace.explanation),
+            ("What went wrong" if trace.violated else "Answer", trace.explanation),
             ("Beware", CUT_SHORT if trace.is_cut else ""),
-            ("Left waiting", _left_waiting(trace, lanes)),
+            ("Left waiting", left_waiting(trace, backdrop, lanes)),
             ("Promise broken", trace.meaning and f"{trace.meaning.removesuffix('.')} ({trace.violated})."),
         ),
         ending=_ending(trace, verdict),

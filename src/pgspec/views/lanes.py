@@ -98,7 +98,7 @@ def _spans(conditions: list[list[tuple[Lane, str, str]]], numbers: dict[Lane, in
     return tuple(spans)
 
 
-def _names(trace: Trace, backdrop: Backdrop, guide: Guide | None) -> dict[Lane, str]:
+def process_names(trace: Trace, backdrop: Backdrop, guide: Guide | None) -> dict[Lane, str]:
     first, labels = trace.steps[0].state, backdrop.sources.labels if backdrop.sources else {}
     names: dict[Lane, str] = {}
     for process, at in _labels(first).items():
@@ -128,7 +128,7 @@ def shortened(text: str, length: int) -> str:
 def _lay_out(trace: Trace, backdrop: Backdrop, guide: Guide | None) -> Lanes:
     conditions = [list(_conditions(trace, guide, step.state)) for step in trace.steps] if guide else []
     active = {step.process for step in trace.steps[1:]} | {c[0] for holding in conditions for c in holding}
-    names = _names(trace, backdrop, guide)
+    names = process_names(trace, backdrop, guide)
     numbers = {process: number for number, process in enumerate(p for p in names if p in active)}
     rows = [
         Row(numbers[step.process], step.action or "", _text(trace, guide, before, step))
@@ -163,7 +163,7 @@ def as_shown(subject: Subject, backdrop: Backdrop) -> tuple[Subject, Lanes]:
     """With the step that closes its loop, and with each process under the name that its lane has."""
     trace = with_closing_step(trace_of(subject))
     lanes = lay_out(trace, backdrop)
-    names = _names(trace, backdrop, None if lanes.misfit else backdrop.guide)
+    names = process_names(trace, backdrop, None if lanes.misfit else backdrop.guide)
     steps = (
         replace(step, actor=step.actor if step.process is None else step.actor and names[step.process])
         for step in trace.steps

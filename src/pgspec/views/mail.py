@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pgspec.project.mechanism import Model
 from pgspec.tla.trace import Trace
-from pgspec.tla.values import Value
+from pgspec.tla.values import Value, format_constants
 from pgspec.views.backdrop import Backdrop
 from pgspec.views.headline import Headline, headline
 from pgspec.views.key_steps import by_importance
@@ -83,3 +83,11 @@ def write_mail(trace: Trace, backdrop: Backdrop, lanes: Lanes, model: Model, wid
         if len(lines) <= MAX_LINES:
             break
     return "\n".join(lines) + "\n"
+
+
+def write_walk(trace: Trace, lanes: Lanes, width: int) -> str:
+    """Every step of a behaviour that breaks no promise."""
+    head = " ".join(filter(None, (f"{trace.model}:", trace.question or "a behaviour.", trace.explanation)))
+    steps = _steps(trace, lanes, set(range(len(trace.steps))), width)
+    constants = wrapped(printable(f"Constants: {format_constants(trace.constants)}"), width, rest="  ")
+    return "\n".join([*wrapped(printable(head), width), "", *steps, "", *constants]) + "\n"

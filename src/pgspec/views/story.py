@@ -83,7 +83,7 @@ def _values(state: dict[str, Value], names: list[str], width: int) -> Iterator[s
             yield from wrapped(_assignments(pairs, width - 4), width, "  ", "  ")
 
 
-def tell_trace(trace: Trace, width: int = MAIL_WIDTH) -> str:
+def tell_trace(trace: Trace, width: int = MAIL_WIDTH, waiting: str = "") -> str:
     def paragraph(text: str, label: str = "") -> list[str]:
         return [*wrapped(printable(text), width, label), ""] if text else []
 
@@ -108,6 +108,7 @@ def tell_trace(trace: Trace, width: int = MAIL_WIDTH) -> str:
         lines += paragraph(
             f"{verdict[0].upper()}{verdict[1:]}. {trace.meaning and 'It says: '}{trace.meaning}"
         )
+    lines += paragraph(waiting and f"Left waiting: {waiting}")
     if involved := [name for name in trace.involved if last.get(name, ()) != ()]:
         lines += ["The values at the end:", *_values(last, involved, width)]
         final = changes(last, trace.steps[-2].state) if len(trace.steps) > 1 and trace.loop is None else ()

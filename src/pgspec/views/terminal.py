@@ -38,7 +38,7 @@ def _console() -> Console:
     return console
 
 
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
     console, table = _console(), Table(box=None, pad_edge=False, padding=(0, 1))
     for heading in headings:
         table.add_column(heading, justify="right" if heading == "time" else "left", overflow="fold")
@@ -82,7 +82,7 @@ def _closing_line(rows: Sequence[AnyResult]) -> str:
 
 def _print_rows(results: Sequence[AnyResult], verbose: bool) -> None:
     rows = [summarize(result, verbose) for result in results]
-    _print_table(
+    print_table(
         ["", "model", "evidence", "verdict", "size", "time"],
         (
             [
@@ -143,14 +143,14 @@ def print_answers(
 
 
 def print_models(models: Sequence[Model]) -> None:
-    _print_table(
+    print_table(
         ["model", "expected", "question"], ([model.name, model.expected, model.question] for model in models)
     )
 
 
 def print_tools(tools: Sequence[Tool]) -> None:
     missing = {True: Text("missing", "bold red"), False: Text("absent", "yellow")}
-    _print_table(
+    print_table(
         ["tool", "", ""],
         ([t.tool, Text("found", "green") if t.found else missing[t.required], t.detail] for t in tools),
     )

@@ -206,7 +206,13 @@ def test_the_dry_run_is_a_command_for_stock_tlc(pgspec, tmp_path, model):
             "Aborts = FALSE",
             "witness not reached: CommitAndAbortInOneGroup",
         ),
-        ("subxids", "MCClogGroup.tla", '{"Leave"}', "{}", "never taken: Leave"),
+        (
+            "subxids",
+            "MCClogGroup.tla",
+            '{"Leave"}',
+            "{}",
+            "never taken: Leave. If these constants rule that out, say so in IdleActions",
+        ),
         (
             "subxids",
             "MCClogGroup.tla",

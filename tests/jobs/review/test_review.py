@@ -97,7 +97,7 @@ def test_a_review_names_the_labels_the_safeguards_and_the_barrier(pgspec, clone,
 
     text = pgspec("review", "v1.patch").out
     assert f"ClearFlag ({run.result['lines']['ClearFlag']})" in text
-    assert "pgspec show clog/no-barrier-weak" in text and "pgspec check clog/group --watch" in text
+    assert "pgspec show clog/no-barrier-weak" in text and "pgspec check clog/extra-waits --watch" in text
     assert "GrowToy (not modelled)" in text and "not that the patch is safe" in text
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pgspec.base.cache import cache_dir, caching, digest, is_cached
 from pgspec.base.errors import InputError, ToolError
-from pgspec.base.files import line_at, read_text, shown
+from pgspec.base.files import line_at, read_text, rewrite_text, shown
 from pgspec.base.runner import Runner
 from pgspec.engines.java import find_java
 from pgspec.engines.tlc.jar import find_jar
@@ -18,13 +18,22 @@ from pgspec.tla import syntax
 from pgspec.tla.module import Module
 from pgspec.tla.source import Sources
 
+LABELS = """
+PlusCal needs a label at the start of a process, on a while, after a goto, after an if or either that
+has a label or a goto in it, and before a step assigns a variable for the second time.
+Beware: a new label is a new place for other processes to come between. If PostgreSQL has none there,
+keep the step whole: join the assignments with ||, or move the rest of it into the branches."""
 _translating = threading.Lock()
+
+
+def _kept_at(text: str) -> Path:
+    return cache_dir() / "translations" / digest(find_jar().sha256, text)
 
 
 def translated(runner: Runner, module: Module) -> Module:
     """The module with a fresh translation. The file is not touched."""
     jar = find_jar()
-    cached = cache_dir() / "translations" / digest(jar.sha256, module.text)
+    cached = _kept_at(module.text)
     with _translating:
         if runner.use_cache and is_cached(cached):
             return Module(module.path, read_text(cached))
@@ -45,13 +54,25 @@ def translated(runner: Runner, module: Module) -> Module:
             output = " ".join(" ".join(lines).split())
             if error := re.search(r"Unrecoverable error: *(?:-- )?(.*)", output):
                 line = re.search(r"line (\d+)", error[1])
-                raise InputError(f"PlusCal: {error[1]}", shown(module.path), int(line[1]) if line else None)
+                advice = LABELS if re.search("missing label|multiple assignment", error[1], re.I) else ""
+                raise InputError(
+                    f"PlusCal: {error[1]}{advice}", shown(module.path), int(line[1]) if line else None
+                )
             if status != 0:
                 raise ToolError(f"the PlusCal translator failed: {output}")
             text = read_text(copy)
-        with caching(cached) as draft:
-            draft.write_text(text, encoding="utf-8")
+        for place in {cached, _kept_at(text)}:  # A fresh translation is its own.
+            with caching(place) as draft:
+                draft.write_text(text, encoding="utf-8")
     return Module(module.path, text)
+
+
+def refresh_translation(runner: Runner, module: Module) -> bool:
+    """In its file, unless that was saved again meanwhile. Whether it wrote."""
+    text = translated(runner, module).text
+    if is_stale := text != module.text == read_text(module.path):
+        rewrite_text(module.path, text)
+    return is_stale
 
 
 def _is_unordered(node: syntax.Node) -> bool:

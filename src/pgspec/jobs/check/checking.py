@@ -27,7 +27,9 @@ from pgspec.tla.trace import CUT_SHORT
 def check_target(bench: Workbench, target: Target, server: Server | None = None) -> CheckResult:
     job, model = tlc_job(bench, target), target.model
     # The look-out keeps its notes in TLC's registers, which neither a checkpoint nor a worker has.
-    watched = model if target.expected == "holds" and not target.deep and not server else None
+    watched = (
+        model if target.watched and target.expected == "holds" and not target.deep and not server else None
+    )
     if watched:
         job = with_look_out(job, watched, target.config)
     if server:
@@ -48,6 +50,7 @@ def check_target(bench: Workbench, target: Target, server: Server | None = None)
         seconds=run.seconds,
         cached=run.cached,
         distinct_states=output.distinct_states,
+        generated_states=output.generated_states,
         resumed_from=output.resumed_from,
         simulation=target.simulation,
         limits=tuple(find_limits(target.config)),

@@ -18,9 +18,8 @@ DEEP_HEAP = 2048  # MiB. Enough for the models in the catalogue, since TLC keeps
 
 
 def tlc_job(bench: Workbench, target: Target) -> TlcJob:
-    risks_liveness = (
-        not target.is_quick and not find_jar().shares_liveness_safely and target.usage.checks_liveness
-    )
+    modest = target.is_quick or target.modest
+    risks_liveness = not modest and not find_jar().shares_liveness_safely and target.usage.checks_liveness
     return TlcJob(
         name=f"{'simulate' if target.simulation else 'check'} {target.name}",
         sources=target.sources,
@@ -28,8 +27,8 @@ def tlc_job(bench: Workbench, target: Target) -> TlcJob:
         config=target.config.code,
         config_path=target.config.path,
         # A seed gives the same behaviours only to one worker.
-        workers=1 if target.is_quick or target.simulation or risks_liveness else bench.threads,
-        large=not target.is_quick,
+        workers=1 if modest or target.simulation or risks_liveness else bench.threads,
+        large=not modest,
         heap=DEEP_HEAP if target.pinned else None,
         cacheable=not target.simulation,
         resumable=target.deep,

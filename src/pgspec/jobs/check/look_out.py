@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from pgspec.base.files import shown
 from pgspec.engines.tlc.job import TlcJob
 from pgspec.engines.tlc.output import TlcOutput
 from pgspec.jobs.wrappers import render
@@ -31,7 +32,10 @@ def vacuity(model: Model, output: TlcOutput, reached: Sequence[str]) -> Iterator
     idle = output.idle_actions
     labels, taken = model.mechanism.sources.labels, {note[0] for note in output.noted("taken")}
     if never := [label for label in labels if label not in taken and label not in idle]:
-        yield f"never taken: {', '.join(never)}"
+        yield (
+            f"never taken: {', '.join(never)}. If these constants rule that out, "
+            f"say so in IdleActions, in {shown(model.mechanism.module)}"
+        )
     if surprising := [label for label in labels if label in taken and label in idle]:
         yield f"taken, though IdleActions rules it out: {', '.join(surprising)}"
     if missed := [witness for witness in model.witnesses if witness not in reached]:

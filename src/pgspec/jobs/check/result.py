@@ -19,6 +19,7 @@ class CheckResult:
     seconds: float
     cached: bool
     distinct_states: int | None
+    generated_states: int | None = None
     violated: str | None = None  # The property
     trace: Trace | None = None
     trace_path: Path | None = None

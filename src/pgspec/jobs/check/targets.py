@@ -49,6 +49,8 @@ class Target:
     deep: bool = False
     simulation: Simulation | None = None
     searched: Project | None = None  # For the modules of a user's own file
+    modest: bool = False  # Run as the catalogue's models are: by one worker, perhaps in a shared JVM
+    watched: bool = True  # For the actions, witnesses and omitted safeguards that a model never gets to
 
     @staticmethod
     def of_model(model: Model, deep: bool = False) -> "Target":
@@ -178,3 +180,17 @@ def find_targets(
     if simulate:
         targets = [target.simulated(simulate) for target in targets]
     return [target.with_settings(settings or {}) for target in targets]
+
+
+def find_target(
+    bench: Workbench,
+    name: str,
+    settings: Settings | None = None,
+    config: Path | None = None,
+    library: Sequence[Path] = (),
+) -> Target:
+    """For one model or .tla file."""
+    if name.rstrip("/") in bench.catalogue.names:
+        models = [model.name for model in bench.catalogue.models([name])]
+        raise InputError(f"{name} is a mechanism; name one of its models: {', '.join(models)}")
+    return find_targets(bench, [name], settings, config, library)[0]

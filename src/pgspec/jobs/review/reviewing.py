@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import TypeVar
 
@@ -77,9 +78,10 @@ class Touch:
 
     @property
     def commands(self) -> list[str]:
-        """For one who changes the spec as the patch does."""
-        models = sorted(self.mechanism.models.values(), key=lambda model: model.group() != "today")
-        holding = [model.name for model in models if model.expected == "holds"]
+        """For one who changes the spec as the patch does. They begin with today's smallest model."""
+        plain = (model for model in self.mechanism.models.values() if model.module == self.mechanism.module)
+        models = sorted(plain, key=lambda model: (model.group() != "today", model.states or inf))
+        holding = [model.name for model in models if model.expected == "holds" and not model.config.omitted]
         return [
             *(f"pgspec check {model} --watch" for model in holding[:1]),
             f"pgspec check {self.mechanism.name}",

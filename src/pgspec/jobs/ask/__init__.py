@@ -1,0 +1,1 @@
+"""Questions about a model that need no config of their own."""
