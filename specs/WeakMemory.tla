@@ -16,10 +16,12 @@
 (*                  barrier, which looks as if they had run early.         *)
 (*                                                                         *)
 (* A place is <<name, index>> and a value is an integer. The spec adds a   *)
-(* process that drains the buffers into its variables.                     *)
+(* process that drains the buffers into its variables. A new spec has less *)
+(* to write with SharedMemory, which is built on this.                     *)
 (* docs/weak-memory.md says what ARM and POWER allow beyond this.          *)
 (***************************************************************************)
 EXTENDS Integers, Sequences
+LOCAL INSTANCE TLC
 
 CONSTANT Memory
 ASSUME KnownMemory == Memory \in {"sc", "tso", "weak"}
@@ -101,11 +103,11 @@ AfterDrain(mem, p, i, old, readers) ==
       earlier == SubSeq(stores, 1, i - 1)
       \* A barrier outlives the store that it was marked on.
       marked == IF store.fenced /\ i > 1 THEN [earlier EXCEPT ![i - 1].fenced = TRUE] ELSE earlier
-  IN [q \in DOMAIN mem |->
+  IN TLCEval([q \in DOMAIN mem |->
         IF q = p
         THEN [stores |-> marked \o SubSeq(stores, i + 1, Len(stores)),
               stale |-> Forget(mem[p].stale, store.place, Len(mem[p].stale) + 1)]
         ELSE IF Memory = "weak" /\ q \in readers /\ old # store.value
         THEN [mem[q] EXCEPT !.stale = Append(@, [place |-> store.place, value |-> old, fenced |-> FALSE])]
-        ELSE mem[q]]
+        ELSE mem[q]])
 =============================================================================

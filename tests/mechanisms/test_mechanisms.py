@@ -45,8 +45,9 @@ def test_every_property_is_seen_to_fail(mechanism):
     # The refinement of a core is seen to fail in test_cores.py.
     # What no safeguard can break is seen to fail in a damaged spec, by the tests beside this one.
     claimed &= mechanism.sources.definitions.keys()
-    claimed -= {"TypeOK", "LocksHeld"} - {model.property for model in mechanism.models.values()}
-    assert claimed == {model.property for model in mechanism.models.values()} - {None, "Deadlock"}
+    failing = {model.property for model in mechanism.models.values()}
+    claimed -= {"TypeOK", "LocksHeld", "LoadsInOrder"} - failing
+    assert claimed == failing - {None, "Deadlock"}
     assert claimed <= mechanism.properties.keys()
 
 

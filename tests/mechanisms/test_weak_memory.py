@@ -1,6 +1,7 @@
-"""specs/WeakMemory.tla on the classic litmus tests. docs/weak-memory.md tabulates the same cases."""
+"""WeakMemory, SharedMemory and LoadOrder on litmus tests. docs/weak-memory.md tabulates the same cases."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -70,6 +71,10 @@ CASES = {
     "CoRW": Litmus("x x=1 | x=2", (2,), NEVER, final=(2, 0)),
     "WRC": Litmus("x=1 | x y=1 | y x", (1, 1, 0), WEAK),
     "IRIW": Litmus("x=1 | y=1 | x y | y x", (1, 0, 1, 0), WEAK),
+    # These are lost if a barrier is taken to run only just before the access that follows it.
+    "MP+early-mb": Litmus("x=1 wmb y=1 | mb y x", (1, 0), WEAK),
+    "MP+early-rmb": Litmus("x=1 rmb x y | y=1 mb x mb x=2", (2, 0, 1), WEAK),
+    "LB+rmb+wmb": Litmus("x rmb y=1 | y wmb x=1", (1, 1), NEVER),
     # POWER allows all of these, and ARM the first three.
     "LB": Litmus("x y=1 | y x=1", (1, 1), NEVER),
     "S+wmb": Litmus("x=2 wmb y=1 | y x=1", (1,), NEVER, final=(2, 1)),
@@ -77,6 +82,7 @@ CASES = {
     "IRIW+rmb+rmb": Litmus("x=1 | y=1 | x rmb y | y rmb x", (1, 0, 1, 0), NEVER),
     "R+wmb+mb": Litmus("x=1 wmb y=1 | y=2 mb x", (0,), NEVER, final=(1, 2)),
 }
+ONE_BARRIER_A_STEP = {name: case for name, case in CASES.items() if not re.search(r"mb (\||.?mb)", case.text)}
 
 
 def interleavings(threads: list[list[Instruction]], memory: dict, loads: Loads) -> Iterator[Outcome]:
@@ -95,25 +101,34 @@ def interleavings(threads: list[list[Instruction]], memory: dict, loads: Loads) 
         )
 
 
-@pytest.fixture(scope="module")
-def outcomes() -> dict[tuple[str, str], set[Outcome]]:
-    """Every outcome of every case under every setting, from one run of TLC."""
-    programs = json.dumps([case.threads for case in CASES.values()]).replace("[", "<< ").replace("]", " >>")
+def run(module, cases, constants=""):
+    """Every outcome, by case and setting; and the cases that have a late load."""
+    programs = json.dumps([case.threads for case in cases.values()]).replace("[", "<< ").replace("]", " >>")
     project = Project.find()
     job = TlcJob(
         name="litmus",
-        sources=Sources.load([Path(__file__).parent / "litmus" / "Litmus.tla"], project.library),
+        sources=Sources.load([Path(__file__).parent / "litmus" / f"{module}.tla"], project.library),
         root="MCLitmus",
-        config="INIT Init NEXT Next CONSTANT Programs <- Cases",
-        generated={"MCLitmus": f"---- MODULE MCLitmus ----\nEXTENDS Litmus\nCases == {programs}\n====\n"},
+        config=f"INIT Init NEXT Next CONSTANTS Programs <- Cases {constants}",
+        generated={"MCLitmus": f"---- MODULE MCLitmus ----\nEXTENDS {module}\nCases == {programs}\n====\n"},
     )
-    run = run_tlc(Workbench(project), job)
-    assert run.output.completed and not run.output.violation and not run.undecided
+    done = run_tlc(Workbench(project), job)
+    assert done.output.completed and not done.output.violation and not done.undecided
 
-    found = defaultdict(set)
-    for setting, program, loads, final in run.output.noted("outcome"):
-        found[list(CASES)[program - 1], setting].add((loads, final))
-    return dict(found)
+    found, names = defaultdict(set), list(cases)
+    for setting, program, loads, final in done.output.noted("outcome"):
+        found[names[program - 1], setting].add((loads, final))
+    return dict(found), {names[program - 1] for (program,) in done.output.noted("late")}
+
+
+@pytest.fixture(scope="module")
+def outcomes():
+    return run("Litmus", CASES)[0]
+
+
+@pytest.fixture(scope="module")
+def ready_made():
+    return {each: run("SharedLitmus", ONE_BARRIER_A_STEP, f'Memory = "{each}"') for each in SETTINGS}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -136,3 +151,12 @@ def test_each_setting_allows_what_the_stronger_one_does(name, outcomes):
 @pytest.mark.parametrize("name", [name for name in CASES if name.startswith("Co") or name.endswith("+mb+mb")])
 def test_one_place_or_full_barriers_leave_only_the_interleavings(name, outcomes):
     assert outcomes[name, "weak"] == outcomes[name, "sc"]
+
+
+def test_a_barrier_that_shares_a_step_with_an_access_loses_no_outcome(outcomes, ready_made):
+    for setting, (found, _) in ready_made.items():
+        assert found == {(name, setting): outcomes[name, setting] for name in ONE_BARRIER_A_STEP}
+
+
+def test_load_order_fails_just_where_a_store_could_pass_a_load(ready_made):
+    assert ready_made["weak"][1] == {"LB", "S+wmb", "WRC", "WRC+rmb"}

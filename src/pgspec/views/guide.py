@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,19 @@ def _read(value: Any, current: Any) -> str:
     return shown[0] if value == current else f"{shown[0]} (stale: memory has {shown[1]})"
 
 
-_environment.filters["read"] = _read
+def _drained(now: Any, before: Any) -> list[tuple[str, int, int]]:
+    """The filter for weak memory: the name, index and value of the store that has left its buffer, if any."""
+    for process, cpu in _by_index(before).items():
+        was, left = (
+            [(*store["place"], store["value"]) for store in each["stores"]]
+            for each in (cpu, _by_index(now)[process])
+        )
+        if gone := [store for store, kept in zip_longest(was, left) if store != kept]:
+            return gone[:1]
+    return []
+
+
+_environment.filters.update(read=_read, drained=_drained)
 
 
 @cache

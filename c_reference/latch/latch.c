@@ -1,0 +1,101 @@
+/*
+ * latch.c: each STEP follows the access that its label stands for.
+ *
+ * PostgreSQL's loads and stores are plain. Here they acquire and release, so that
+ * every run is an interleaving that can be validated. That never keeps a store
+ * before a later load, which is the job of all four barriers.
+ */
+#include "latch/latch.h"
+
+#include "runtime/hooks.h"
+#include "runtime/process.h"
+
+void
+InitLatch(Latch *latch)
+{
+    atomic_init(&latch->is_set, false);
+    atomic_init(&latch->maybe_sleeping, false);
+    atomic_init(&latch->signalled, false);
+}
+
+void
+SetLatch(Latch *latch)
+{
+    bool seen;
+
+    /* If we return at once, the owner must find our work after its reset. */
+    if (Has("set-barrier"))
+        atomic_thread_fence(memory_order_seq_cst);
+    seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+    STEP(TestSet, seen);
+    if (seen)
+        return;
+
+    atomic_store_explicit(&latch->is_set, true, memory_order_release);
+    STEP(Set);
+
+    /* Either we see maybe_sleeping, or the owner's second test sees is_set. */
+    if (Has("signal-barrier"))
+        atomic_thread_fence(memory_order_seq_cst);
+    seen = atomic_load_explicit(&latch->maybe_sleeping, memory_order_acquire);
+    STEP(TestSleeping, seen);
+    if (!seen)
+        return;
+
+    atomic_store(&latch->signalled, true);
+    WakeAll(&latch->signalled);
+    STEP(Signal);
+}
+
+void
+ResetLatch(Latch *latch)
+{
+    atomic_store_explicit(&latch->is_set, false, memory_order_release);
+    STEP(Reset);
+    if (Has("reset-barrier"))
+        atomic_thread_fence(memory_order_seq_cst);
+}
+
+/* Whether the latch is set, once any setter is sure to signal. This may sleep. */
+static bool
+SleepUnlessSet(Latch *latch)
+{
+    bool seen;
+
+    atomic_store_explicit(&latch->maybe_sleeping, true, memory_order_release);
+    STEP(Announce);
+    if (Has("recheck"))
+    {
+        if (Has("sleep-barrier"))
+            atomic_thread_fence(memory_order_seq_cst);
+        seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+        STEP(Recheck, seen);
+        if (seen)
+            return true;
+    }
+
+    while (!atomic_exchange(&latch->signalled, false))
+        WaitWhileEqual(&latch->signalled, false);
+    STEP(Sleep);
+
+    /* The signal may be left over from an earlier wait. */
+    seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+    STEP(TestWoken, seen);
+    return seen;
+}
+
+void
+WaitLatch(Latch *latch)
+{
+    bool seen = false;
+
+    while (!seen)
+    {
+        seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+        STEP(TestLatch, seen);
+        if (!seen)
+            seen = SleepUnlessSet(latch);
+        atomic_store_explicit(&latch->maybe_sleeping, false, memory_order_release);
+        STEP(Retract);
+    }
+}

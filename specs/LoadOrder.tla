@@ -1,0 +1,33 @@
+----------------------------- MODULE LoadOrder ------------------------------
+(***************************************************************************)
+(* ARM and POWER let a store pass an earlier load, and WeakMemory does not.*)
+(* This ghost shows when that hides nothing.                               *)
+(*                                                                         *)
+(* A load is `open` until its process's next barrier: each of PostgreSQL's *)
+(* keeps later stores behind it on both machines. So does a branch on its  *)
+(* value, and such a load is never opened. It is `passed` once the process *)
+(* stores to another place. If nobody overwrites what a passed load reads, *)
+(* it returns the same however late it runs, and so may as well come first.*)
+(*                                                                         *)
+(* The first load to run late and differ would have a store before it that *)
+(* does not depend on its value. So that run begins as one of WeakMemory's *)
+(* does, up to the overwriting, and `NoLoadLate` fails there.              *)
+(***************************************************************************)
+EXTENDS WeakMemory
+LOCAL INSTANCE TLC
+
+NoLoads(procs) == [p \in procs |-> [open |-> {}, passed |-> {}, late |-> {}]]
+
+AfterLoad(loads, p, place) == IF Memory = "weak" THEN [loads EXCEPT ![p].open = @ \cup {place}] ELSE loads
+
+AfterStore(loads, p, place) == [loads EXCEPT ![p].passed = @ \cup (loads[p].open \ {place})]
+
+AfterBarrier(loads, p) == [loads EXCEPT ![p].open = {}, ![p].passed = {}]
+
+\* A store of p has reached main memory.
+AfterOverwrite(loads, p, place) ==
+  TLCEval([q \in DOMAIN loads |->
+     IF q # p /\ place \in loads[q].passed THEN [loads[q] EXCEPT !.late = @ \cup {place}] ELSE loads[q]])
+
+NoLoadLate(loads) == \A p \in DOMAIN loads : loads[p].late = {}
+=============================================================================

@@ -1,0 +1,98 @@
+---------------------------- MODULE SharedMemory ----------------------------
+(***************************************************************************)
+(* Ready-made loads, stores and barriers. Latch.tla is the example, and    *)
+(* docs/weak-memory.md the manual.                                         *)
+(*                                                                         *)
+(* A spec extends WeakMemory, keeps all that is accessed without a lock in *)
+(* `mem`, and has INSTANCE SharedMemory in its `define`. A step assigns    *)
+(* `mem` once, by one of the operators below. A place is <<name, index>>,  *)
+(* and its value in main memory is mem.main[name][index].                  *)
+(***************************************************************************)
+EXTENDS WeakMemory, LoadOrder, TLC
+
+VARIABLES mem, pc
+
+\* `values` is a record of sequences of integers, such as [flag |-> <<0>>].
+NewMemory(procs, values) == [main |-> values, cpus |-> EmptyMemory(procs), loads |-> NoLoads(procs)]
+
+InMain(m, place) == m.main[place[1]][place[2]]
+
+(***************************************************************************)
+(* A barrier shares a step with the access after it, but may have run long *)
+(* before: a read barrier just after the previous access, and a full one   *)
+(* as soon as the stores had drained too. So each stale value lists the    *)
+(* barriers that it `survives`, by having been overwritten since then.     *)
+(***************************************************************************)
+Aged(m, p, barriers) ==
+  [m EXCEPT !.cpus[p].stale = TLCEval([i \in 1..Len(@) |-> [@[i] EXCEPT !.survives = @ \ barriers]])]
+Accessed(m, p) == Aged(m, p, {"read", "full"})
+
+\* p's i-th store reaches main memory. A process that has ended keeps no stale values.
+Committed(m, p, i) ==
+  LET store == m.cpus[p].stores[i]
+      cpus == AfterDrain(m.cpus, p, i, InMain(m, store.place), DOMAIN m.cpus)
+      Dated(stale) == TLCEval([n \in 1..Len(stale) |-> stale[n] @@ [survives |-> {"read", "full"}]])
+      Kept(q) == [cpus[q] EXCEPT !.stale = IF pc[q] = "Done" THEN <<>> ELSE Dated(@)]
+  IN Aged([main |-> [m.main EXCEPT ![store.place[1]][store.place[2]] = store.value],
+           cpus |-> TLCEval([q \in DOMAIN cpus |-> Kept(q)]),
+           loads |-> AfterOverwrite(m.loads, p, store.place)], p, {"full"})
+
+RECURSIVE Flushed(_, _)
+Flushed(m, p) == IF Drained(m.cpus, p) THEN m ELSE Flushed(TLCEval(Committed(m, p, 1)), p)
+
+Fenced(m, p, barrier) ==
+  LET ordered == [m EXCEPT !.loads = AfterBarrier(@, p)]
+      Survives(entry) == barrier \in entry.survives
+  IN CASE barrier = "none" -> m
+       [] barrier = "write" -> [ordered EXCEPT !.cpus = WriteBarrier(@, p)]
+       [] barrier = "read" -> [ordered EXCEPT !.cpus[p].stale = SelectSeq(@, Survives)]
+       [] barrier = "full" -> [Flushed(ordered, p) EXCEPT !.cpus[p].stale = SelectSeq(@, Survives)]
+       [] OTHER -> Assert(FALSE, <<"a barrier is none, read, write or full, and not", barrier>>)
+
+-----------------------------------------------------------------------------
+(* Plain accesses. `barrier` comes first: "none", "read", "write" or "full". *)
+
+Store(p, barrier, place, value) ==
+  LET before == Accessed(Fenced(mem, p, barrier), p)
+      after == [before EXCEPT !.cpus = Buffered(@, p, place, value), !.loads = AfterStore(@, p, place)]
+  IN IF Memory = "sc" THEN [before EXCEPT !.main[place[1]][place[2]] = value] ELSE after
+
+\* A load on whose value the process branches at once: the set of each [value, mem] that it may give.
+Test(p, barrier, place) ==
+  LET before == Accessed(Fenced(mem, p, barrier), p)
+  IN {[value |-> load.value, mem |-> [before EXCEPT !.cpus = load.mem]] :
+        load \in Loads(before.cpus, p, place, InMain(before, place))}
+
+\* Any other load, which a later store could pass.
+Load(p, barrier, place) == {[load EXCEPT !.mem.loads = AfterLoad(@, p, place)] : load \in Test(p, barrier, place)}
+
+\* An invariant. If it holds, no store that passed a load would change anything.
+LoadsInOrder == NoLoadLate(mem.loads)
+
+-----------------------------------------------------------------------------
+(* For a step on a lock or a semaphore, which is an ordinary variable.      *)
+
+\* SpinLockAcquire and PGSemaphoreLock. On x86 these are locked instructions.
+AsAcquire(p) == [Fenced(Accessed(mem, p), p, IF Memory = "tso" THEN "full" ELSE "read") EXCEPT !.loads = mem.loads]
+
+\* SpinLockRelease and PGSemaphoreUnlock.
+AsRelease(p) == Flushed(mem, p)
+
+\* Any operation on an LWLock.
+AsFullBarrier(p) == Fenced(Accessed(mem, p), p, "full")
+
+\* An atomic operation, which is a full barrier too, finds Latest and leaves `value`.
+Latest(p, place) == InMain(Flushed(mem, p), place)
+Exchange(p, place, value) == Fenced(Accessed(Store(p, "full", place, value), p), p, "full")
+
+-----------------------------------------------------------------------------
+(* The draining process.                                                    *)
+
+\* Each memory in which one more store has reached main memory.
+Drains == UNION {{Committed(mem, p, i) : i \in Drainable(mem.cpus, p)} : p \in DOMAIN mem.cpus}
+
+Settled == \A p \in DOMAIN mem.cpus : pc[p] = "Done" /\ Drained(mem.cpus, p)
+
+\* Its id, if there is any need of it.
+HardwareAfter(last) == IF Memory = "sc" THEN {} ELSE {last + 1}
+=============================================================================
