@@ -20,7 +20,7 @@ lint: $(VENV)/lint
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	clang-format --dry-run --Werror c_reference/*/*.[ch] src/pgspec/project/starter/c_reference/*/*.[ch]
+	clang-format --dry-run --Werror c_reference/*/*.[ch] src/pgspec/project/*starter/c_reference/*/*.[ch]
 	$(MAKE) -C c_reference tidy
 
 traces: $(VENV)/base

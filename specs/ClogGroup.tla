@@ -71,7 +71,7 @@ Outcomes == IF Aborts THEN {"committed", "aborted"} ELSE {"committed"}
 MaxGroupSubxids == 5  \* THRESHOLD_SUBTRANS_CLOG_OPT
 NoCall == [xid |-> None, subxids |-> {}, status |-> "none"]
 Bit(flag) == IF flag THEN 1 ELSE 0
-
+WeakVariables == {"groupMember", "groupNext", "memberPage"}
 \* The leader will read the PGPROC's subxids, not those of the request.
 \* @type: ({ xid: Int, subxids: Set(Int), status: Str }, Int, Set(Int)) => Bool;
 Eligible(args, ownXid, ownSubxids) ==

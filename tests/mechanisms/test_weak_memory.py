@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from conftest import copy_mechanism
 
 from pgspec.engines.tlc.job import TlcJob
 from pgspec.engines.tlc.running import run_tlc
@@ -160,3 +161,10 @@ def test_a_barrier_that_shares_a_step_with_an_access_loses_no_outcome(outcomes, 
 
 def test_load_order_fails_just_where_a_store_could_pass_a_load(ready_made):
     assert ready_made["weak"][1] == {"LB", "S+wmb", "WRC", "WRC+rmb"}
+
+
+def test_the_latch_is_in_order_only_because_it_branches_on_its_loads(pgspec, tmp_path):
+    spec = copy_mechanism("latch", tmp_path) / "specs/Latch.tla"
+    spec.write_text(spec.read_text().replace("Test(self,", "Load(self,"))
+    assert pgspec("translate").status == 0
+    assert pgspec("check", "latch/weak", "--json").results[0]["property"] == "LoadsInOrder"

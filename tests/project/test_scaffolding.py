@@ -72,6 +72,24 @@ def test_a_new_mechanism_passes_verify_and_its_stress_test(pgspec, own_project):
     subprocess.run(make, cwd=own_project / "c_reference", check=True)
 
 
+def test_one_on_weak_memory_passes_verify_in_a_project_that_lacks_its_modules(pgspec, own_project):
+    for module in ("SharedMemory", "LoadOrder"):
+        (own_project / f"specs/{module}.tla").unlink()
+    assert pgspec("new", "shared-memory", "--weak-memory", cwd=own_project).status == 2
+    assert pgspec("new", "queue", "--weak-memory", "--from", "clog", cwd=own_project).status == 2
+    assert pgspec("new", "queue", "--weak-memory", cwd=own_project).status == 0
+    run = pgspec("verify", "queue", "--json", cwd=own_project)
+    assert run.status == 0 and not any(result.get("warnings") for result in run.results)
+    checks = {r["model"]: (r["verdict"], r["weak_variables"]) for r in run.results if "checked" in r}
+    assert checks["queue/weak"] == ("holds", ["count", "items"])
+    assert checks["queue/no-read-barrier"] == ("violated", ["count", "items"])
+    assert checks["queue/in-order"] == ("holds", None)
+
+    scope = "only these are reordered: count, items"
+    assert scope in (own_project / "out/report/index.html").read_text()
+    assert scope in pgspec("check", "queue/weak", cwd=own_project).out
+
+
 @pytest.mark.parametrize(
     "name",
     [

@@ -36,13 +36,16 @@ def init(folder: Path) -> None:
 @click.command()
 @click.argument("name")
 @click.option("--from", "original", metavar="MECHANISM", shell_complete=MECHANISMS, help="Copy this one.")
-def new(name: str, original: str | None) -> None:
+@click.option("--weak-memory", is_flag=True, help="Start from one with loads, stores and barriers.")
+def new(name: str, original: str | None, weak_memory: bool) -> None:
     """Add a tiny working mechanism, or a copy of one."""
+    if original and weak_memory:
+        raise InputError("--weak-memory and --from each say what to start from, so give only one")
     project = _own_project()
     if original:
         paths = copy_mechanism(Catalogue(project).mechanism(original), name)
     else:
-        paths = add_mechanism(project, name)
+        paths = add_mechanism(project, name, weak_memory)
     for path in paths:
         click.echo(shown(path))
     click.echo(f"Next: pgspec verify {name}")

@@ -11,6 +11,8 @@ from pgspec.project.folders import Project
 from pgspec.project.mechanism import Mechanism
 
 STARTER = Path(__file__).with_name("starter")  # A mechanism of that name, laid out as in a project
+WEAK_STARTER = STARTER.with_name("weak_starter")
+WEAK_MODULES = ("WeakMemory", "SharedMemory", "LoadOrder")  # Which that one uses, and a project may lack
 FOLDERS = ("specs", "models", "c_reference")
 BY_PRODUCTS = {"build", "states", "__pycache__"}  # Of make, TLC and Python
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
@@ -79,18 +81,19 @@ def _claim_name(project: Project, name: str) -> str:
     return module
 
 
-def add_mechanism(project: Project, name: str) -> list[Path]:
-    module = _claim_name(project, name)
+def add_mechanism(project: Project, name: str, weak_memory: bool = False) -> list[Path]:
+    module, starter = _claim_name(project, name), WEAK_STARTER if weak_memory else STARTER
 
     def renamed(text: str) -> str:
         return re.sub("[Ss]tarter", lambda found: name if found[0] == "starter" else module, text)
 
-    return _create(
-        {
-            project.root / renamed(str(path)): renamed(read_text(STARTER / path)).encode()
-            for path in _files(STARTER)
-        }
-    )
+    files = {renamed(str(path)): renamed(read_text(starter / path)) for path in _files(starter)}
+    for used in WEAK_MODULES if weak_memory else ():
+        if used == module:
+            raise InputError(f"the name {name}, or its module {module}, is taken")
+        if not any((folder / f"{used}.tla").is_file() for folder in project.library):
+            files[f"specs/{used}.tla"] = read_text(Project.packaged().root / "specs" / f"{used}.tla")
+    return _create({project.root / path: text.encode() for path, text in files.items()})
 
 
 def copy_mechanism(original: Mechanism, name: str) -> list[Path]:

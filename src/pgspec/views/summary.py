@@ -31,10 +31,18 @@ class Row:
     size: str
     seconds: float | None  # None if it came from the cache
     notes: tuple[str, ...] = ()
+    scope: tuple[str, ...] = ()  # Said wherever the verdict is, but no reason to show it
 
 
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _weak_scope(names: tuple[str, ...] | None) -> tuple[str, ...]:
+    if names is None:
+        return ()
+    unnamed = "what goes through WeakMemory, which the spec can name in WeakVariables"
+    return (f"only these are reordered: {', '.join(names)}" if names else f"it reorders only {unnamed}",)
 
 
 def _check_row(result: CheckResult) -> Row:
@@ -65,6 +73,7 @@ def _check_row(result: CheckResult) -> Row:
         size,
         None if result.cached else result.seconds,
         tuple(notes),
+        _weak_scope(result.weak_variables),
     )
 
 

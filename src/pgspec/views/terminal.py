@@ -98,7 +98,7 @@ def _print_rows(results: Sequence[AnyResult], verbose: bool) -> None:
     )
     console = _console()
     for result, row in zip(results, rows, strict=True):
-        if notes := [*(_scope(result) if verbose else []), *row.notes]:
+        if notes := [*(_scope(result) if verbose else []), *row.scope, *row.notes]:
             console.print(f"\n{row.name}", style="bold")
             for note in notes:
                 console.print(textwrap.indent(printable(note.rstrip()), "  "), soft_wrap=True)

@@ -18,6 +18,7 @@ from pgspec.jobs.check.omissions import idle_omission
 from pgspec.jobs.check.result import CheckResult
 from pgspec.jobs.check.second_runs import around_faults, with_one_property, with_true_depth
 from pgspec.jobs.check.targets import Target
+from pgspec.jobs.check.weak_variables import weak_variables
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import Model
 from pgspec.tla.itf import to_itf
@@ -54,6 +55,7 @@ def check_target(bench: Workbench, target: Target, server: Server | None = None)
         resumed_from=output.resumed_from,
         simulation=target.simulation,
         limits=tuple(find_limits(target.config)),
+        weak_variables=weak_variables(target),
         printed=tuple(output.printed),
         project=target.project(),
     )

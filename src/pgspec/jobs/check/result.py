@@ -30,6 +30,7 @@ class CheckResult:
     resumed_from: int | None = None  # The distinct states of a checkpoint
     simulation: Simulation | None = None
     limits: tuple[str, ...] = ()  # What the config takes out of the check
+    weak_variables: tuple[str, ...] | None = None  # None if nothing is reordered; empty if they have no names
     printed: tuple[str, ...] = ()  # The last lines that the spec printed
     project: Path | None = None  # The one whose specs were read, if any were
 
@@ -53,6 +54,7 @@ class CheckResult:
             "property": self.violated,
             "checked": self.checked,
             "limits": self.limits,
+            "weak_variables": self.weak_variables,
             "printed": self.printed,
             "project": self.project and str(self.project),
             "constants": {name: to_json(value) for name, value in self.constants.items()},
