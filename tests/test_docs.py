@@ -67,3 +67,12 @@ def test_the_table_of_labels_is_the_map(mechanism):
     source = load_source_map(mechanism)
     assert source.unknown_names == []
     assert table(source) in (ROOT / f"docs/{mechanism.name}.md").read_text()
+
+
+@pytest.mark.parametrize("mechanism", CATALOGUE.mechanisms(), ids=lambda mechanism: mechanism.name)
+def test_a_page_names_only_models_and_safeguards_that_exist(mechanism):
+    names = re.findall(r"`([a-z]+(?:-[a-z0-9]+)+)`", (ROOT / f"docs/{mechanism.name}.md").read_text())
+    known = {*mechanism.models, *mechanism.safeguards}
+    assert [
+        name for name in names if name not in known and f'"{name}"' not in mechanism.sources.algorithm.text
+    ] == []

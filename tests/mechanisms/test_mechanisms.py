@@ -72,11 +72,9 @@ def test_configs_are_all_listed_and_alike(mechanism):
 
 
 @each("mechanism", MECHANISMS)
-def test_labels_hooks_and_docs_agree(mechanism):
+def test_each_label_has_a_hook(mechanism):
     labels = mechanism.sources.labels.keys() - {"Drain"}  # The hardware takes that step.
     assert find_hooks(mechanism).keys() == labels
-    page = (ROOT / "docs" / f"{mechanism.name}.md").read_text()
-    assert [name for name in (*labels, *mechanism.models) if f"{name}`" not in page] == []
 
 
 @each("model", FAILING)

@@ -161,6 +161,8 @@ def mail(patch, **attachment):
         lambda patch: patch.replace("\n", "\r\n").encode("utf-8-sig"),
         lambda patch: patch.replace("Change the toy", "Chang\xe9").encode("latin-1"),
         lambda patch: patch[patch.index("--- a/") :].replace(" a/", " old tree/").encode(),
+        lambda patch: patch.replace("\n", "  \n").encode(),
+        lambda patch: patch.expandtabs(4).encode(),
         lambda patch: gzip.compress(patch.encode()),
         mail,
         lambda patch: mail(patch, filename="v1.patch"),

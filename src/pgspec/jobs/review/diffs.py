@@ -77,12 +77,12 @@ def parse_diff(text: str, origin: str) -> Diff:
     lines = (
         line
         for file in patch
-        if file.path.endswith((".c", ".h"))
+        if file.path.rstrip().endswith((".c", ".h"))
         for hunk in file
         for sign in "-+"
-        for line in _changes_on_one_side(file.path, hunk, sign)
+        for line in _changes_on_one_side(file.path.rstrip(), hunk, sign)
     )
-    return Diff(tuple(file.path for file in patch), tuple(lines))
+    return Diff(tuple(file.path.rstrip() for file in patch), tuple(lines))
 
 
 def functions_in(source: str) -> set[str]:

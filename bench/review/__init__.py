@@ -1,0 +1,1 @@
+"""Does `review` name the right mechanisms for real patches?"""
