@@ -13,6 +13,7 @@ from pgspec.views.backdrop import Backdrop
 from pgspec.views.headline import headline
 from pgspec.views.lanes import lay_out
 from pgspec.views.story import printable, wrapped
+from pgspec.views.summary import weak_scope
 
 
 def paragraphs(texts: Sequence[str], width: int) -> str:
@@ -26,7 +27,7 @@ def tell_reach(result: ReachResult, width: int, full: bool) -> str:
         return forms.tell(result.trace, width, full) + paragraphs(warnings, width)
     if result.verdict == "undecided":
         return paragraphs([f"{check.model}: undecided: {'; '.join(check.problems) or check.violated}"], width)
-    limits = "".join(f", {limit}" for limit in check.limits)
+    limits = "".join(f"; {limit}" for limit in (*check.limits, *weak_scope(check.weak_variables)))
     answer = (
         f"{check.model}: no, it cannot happen at this size. TLC visited all {check.distinct_states:,} states"
     )
@@ -55,9 +56,11 @@ def needs_notes(needs: Sequence[Need]) -> Iterator[str]:
     sizes = {name: value for name, value in first.constants.items() if name not in ("Omit", "Memory")}
     yield f"Each is omitted alone from {first.model}, with {format_constants(sizes)}."
     yield f'"Not needed" is only for that size, and for {", ".join(first.checked)}.'
+    for scope in weak_scope(needs[-1].check.weak_variables):
+        yield f"Under {needs[-1].memory}, {scope}."
     yield from dict.fromkeys(f"Undecided: {need.problem}." for need in needs if need.problem)
-    if shown := next((need for need in needs if need.verdict == "needed"), None):
-        yield f"To see why one is needed, `pgspec show` its trace, such as {shown.check.trace_path}"
+    if example := next((need for need in needs if need.verdict == "needed"), None):
+        yield f"To see why one is needed, `pgspec show` its trace, such as {example.check.trace_path}"
 
 
 class WalkTeller:

@@ -38,7 +38,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _weak_scope(names: tuple[str, ...] | None) -> tuple[str, ...]:
+def weak_scope(names: tuple[str, ...] | None) -> tuple[str, ...]:
     if names is None:
         return ()
     unnamed = "what goes through WeakMemory, which the spec can name in WeakVariables"
@@ -73,7 +73,7 @@ def _check_row(result: CheckResult) -> Row:
         size,
         None if result.cached else result.seconds,
         tuple(notes),
-        _weak_scope(result.weak_variables),
+        weak_scope(result.weak_variables),
     )
 
 

@@ -1,11 +1,13 @@
 from dataclasses import replace
 
-from conftest import CATALOGUE
+from conftest import CATALOGUE, copy_mechanism, edit
 
 from pgspec.base.errors import Status
 from pgspec.jobs.ask.needs import find_needs
+from pgspec.jobs.workbench import Workbench
+from pgspec.project.folders import Project
 from pgspec.project.mechanism import Mechanism
-from pgspec.views.answers import needs_rows
+from pgspec.views.answers import needs_notes, needs_rows
 
 
 def table(needs):
@@ -38,3 +40,12 @@ def test_a_model_that_fails_anyway_shows_no_need(warm_bench):
 def test_a_run_that_is_cut_short_is_undecided(bench):
     needs = find_needs(replace(bench, timeout=0.01, use_cache=False), CATALOGUE.model("walskip/mended"), {})
     assert set(table(needs).values()) == {"undecided"}
+
+
+def test_an_omission_that_tlc_cannot_evaluate_is_undecided_and_spoils_no_other(tmp_path):
+    root = copy_mechanism("latch", tmp_path / "project")
+    edit(root / "specs/Latch.tla", "ASSUME EveryoneWorks", 'ASSUME Has("recheck")\nASSUME EveryoneWorks')
+    bench = Workbench(Project(root), out=tmp_path)
+    needs = find_needs(bench, bench.catalogue.model("latch/weak"), {"Memory": "tso", "NPosts": "2"})
+    assert [need.verdict for need in needs] == [*["needed"] * 4, "undecided"]
+    assert "Under tso, only these are reordered: work, is_set, maybe_sleeping." in needs_notes(needs)

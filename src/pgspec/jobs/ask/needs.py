@@ -29,7 +29,8 @@ class Need:
     def to_json(self) -> dict[str, object]:
         checked = self.check.to_json()
         return {
-            key: checked[key] for key in ("model", "constants", "checked", "distinct_states", "warnings")
+            key: checked[key]
+            for key in ("model", "constants", "checked", "distinct_states", "weak_variables", "warnings")
         } | {
             "safeguard": self.safeguard,
             "memory": self.memory,
@@ -65,7 +66,13 @@ class _Inquiry:
         changes = {"Omit": format_value(self.omitted | {*safeguards})}
         changes |= {"Memory": memory} if self.known_memories else {}
         target = Target.of_model(self.model).with_settings({**self.settings, **changes})
-        result = check_target(self.bench, replace(target, modest=True, watched=False))
+        try:
+            result = check_target(self.bench, replace(target, modest=True, watched=False))
+        except InputError as error:  # Without a safeguard, a step may index outside an array.
+            if not safeguards:
+                raise
+            problem = f"without {safeguards[0]}, {str(error).splitlines()[0][:300]}"
+            return replace(self.whole[memory], verdict="undecided", problems=(problem,))
         return (
             replace(result, problems=(*result.problems, *result.warnings))
             if result.verdict == "holds"

@@ -40,7 +40,16 @@ class ReachResult:
 
     def to_json(self) -> dict[str, object]:
         checked = self.check.to_json()
-        shared = ("model", "constants", "distinct_states", "limits", "problems", "warnings", "seconds")
+        shared = (
+            "model",
+            "constants",
+            "distinct_states",
+            "limits",
+            "weak_variables",
+            "problems",
+            "warnings",
+            "seconds",
+        )
         return {key: checked[key] for key in shared} | {
             "expression": self.expression,
             "verdict": self.verdict,
