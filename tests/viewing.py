@@ -22,8 +22,15 @@ def stored(name):
 
 
 @cache
-def backdrop_of(mechanism):
-    return Backdrop.of_mechanism(CATALOGUE.mechanism(mechanism))
+def backdrop_of(name):
+    """Of a mechanism, or of a model, which may be of a variant."""
+    return Backdrop.of_mechanism(
+        CATALOGUE.model(name).mechanism if "/" in name else CATALOGUE.mechanism(name)
+    )
+
+
+def labels_of(mechanism):
+    return {label for each in (mechanism, *mechanism.variants.values()) for label in each.sources.labels}
 
 
 def stored_of(mechanism):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from conftest import CATALOGUE, ROOT
-from viewing import stored
+from viewing import labels_of, stored
 
 from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.replaying import why_not_replayable
@@ -65,15 +65,15 @@ def test_configs_are_all_listed_and_alike(mechanism):
     models = mechanism.models.values()
     assert set(mechanism.folder.glob("*.cfg")) == {model.config_path for model in models}
     for model in models:
-        assert model.config.constants.keys() == mechanism.example_config.constants.keys(), model.name
-        assert model.config.overrides == mechanism.example_config.overrides, model.name
+        assert model.config.constants.keys() == model.mechanism.example_config.constants.keys(), model.name
+        assert model.config.overrides == model.mechanism.example_config.overrides, model.name
         assert model.source, model.name
         assert model.explanation if model.expected == "violated" else model.witnesses, model.name
 
 
 @each("mechanism", MECHANISMS)
 def test_each_label_has_a_hook(mechanism):
-    labels = mechanism.sources.labels.keys() - {"Drain"}  # The hardware takes that step.
+    labels = labels_of(mechanism) - {"Drain"}  # The hardware takes that step.
     assert find_hooks(mechanism).keys() == labels
 
 

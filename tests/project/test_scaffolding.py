@@ -158,7 +158,7 @@ def test_a_copy_uses_nothing_of_the_original_that_a_change_would_touch(tmp_path,
     assert before.items() <= contents(tmp_path).items()
     copy = catalogue.mechanism("my-patch")
     assert (copy.spec, list(copy.models), copy.findings) == ("MyPatch", list(original.models), [])
-    for sources in (copy.bound_sources, *(model.sources for model in copy.models.values())):
+    for sources in (copy.bound_sources, *(model.sources for model in copy.own_models)):
         assert sources.algorithm.name == "MyPatch"
         assert not {original.spec, original.module.stem} & {
             n for m in sources.modules.values() for n in m.imports

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from conftest import CATALOGUE
-from viewing import STORED, backdrop_of, stored
+from viewing import STORED, backdrop_of, labels_of, stored
 
 from pgspec.base.errors import InputError
 from pgspec.tla.values import entries
@@ -17,7 +17,7 @@ GUIDED = [name for name in CATALOGUE.names if (CATALOGUE.mechanism(name).folder 
 @pytest.mark.parametrize("name", GUIDED)
 def test_a_guide_speaks_of_its_spec(name):
     guide, mechanism = backdrop_of(name).guide, CATALOGUE.mechanism(name)
-    labels = mechanism.sources.labels.keys()
+    labels = labels_of(mechanism)
     assert guide.steps.keys() == labels
     assert guide.safeguards.keys() == set(mechanism.safeguards)
     assert {label for wait in guide.waits for label in wait.labels} <= labels
@@ -26,7 +26,7 @@ def test_a_guide_speaks_of_its_spec(name):
 @pytest.mark.parametrize("name", [name for name in STORED if name.partition("/")[0] in GUIDED])
 def test_locks_and_waits_agree_with_what_tlc_found(name):
     trace = stored(name)
-    lanes = lay_out(trace, backdrop_of(name.partition("/")[0]))
+    lanes = lay_out(trace, backdrop_of(name))
     assert lanes.misfit == ""
     assert all(row.text and not re.search(r"\b(None|True|False)\b", row.text) for row in lanes.rows)
     waits = [span for span in lanes.spans if span.kind == "wait"]

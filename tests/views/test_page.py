@@ -61,7 +61,7 @@ def test_every_step_has_its_code_and_picture(visit, mechanism):
 def test_a_picture_finds_the_damage_where_tlc_found_it(visit, mechanism):
     for name, trace in stored_of(mechanism).items():
         if trace.loop is None and trace.violated != "Deadlock":
-            page = visit(trace, "#step=last", backdrop_of(mechanism))
+            page = visit(trace, "#step=last", backdrop_of(name))
             assert page.locator(".alarm").count() > 0, name
             assert "undefined" not in page.text_content("#picture"), name
 

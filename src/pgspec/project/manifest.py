@@ -1,5 +1,6 @@
 """Reading a mechanism's models.toml."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from pgspec.base.errors import unknown
@@ -49,6 +50,21 @@ def _simulation(mechanism: Mechanism, table: Table) -> SimulationPlan:
     return SimulationPlan(_constants(mechanism, table, "constants"), behaviours, pace)
 
 
+def _require_module(mechanism: Mechanism, table: Table, key: str) -> None:
+    if not mechanism.module.is_file():
+        specs = [path.stem.removeprefix("MC") for path in mechanism.folder.glob("MC*.tla")]
+        raise table.error(
+            key, f"{mechanism.module.name} is missing, so {unknown('spec', mechanism.spec, specs)}"
+        )
+
+
+def _variant(mechanism: Mechanism, table: Table, spec: str) -> Mechanism:
+    variant = replace(mechanism, spec=spec, defaults=table.constants(spec), stated_claim=(), variants={})
+    _require_module(variant, table, spec)
+    _constants(variant, table, spec)
+    return variant
+
+
 def _model(mechanism: Mechanism, name: str, table: Table) -> Model:
     table.allow(
         [
@@ -64,9 +80,14 @@ def _model(mechanism: Mechanism, name: str, table: Table) -> Model:
             "deep_states",
             "simulate",
             "module",
+            "variant",
             "group",
         ]
     )
+    if spec := table.optional("variant", str):
+        if spec not in mechanism.variants:
+            raise table.error("variant", unknown("variant", spec, mechanism.variants))
+        mechanism = mechanism.variants[spec]
     expected = table.required("expected", str)
     if expected not in ("holds", "violated"):
         raise table.error("expected", 'expected must be "holds" or "violated"')
@@ -125,6 +146,7 @@ def load_mechanism(project: Project, manifest: Path) -> Mechanism:
             "c",
             "proof",
             "cores",
+            "variants",
             "recordings",
             "models",
             "findings",
@@ -150,17 +172,15 @@ def load_mechanism(project: Project, manifest: Path) -> Mechanism:
         cores=tuple(_core(*each) for each in table.tables("cores").items()),
         stated_claim=table.strings("claimed"),
     )
-    if not mechanism.module.is_file():
-        specs = [path.stem.removeprefix("MC") for path in mechanism.folder.glob("MC*.tla")]
-        raise table.error(
-            "spec", f"{mechanism.module.name} is missing, so {unknown('spec', mechanism.spec, specs)}"
-        )
+    _require_module(mechanism, table, "spec")
     _constants(mechanism, table, "constants")
     for core in table.tables("cores").values():
         _constants(mechanism, core, "only")
     for name in mechanism.stated_claim:
         if name != "Deadlock" and mechanism.sources.lacks(name):
             raise table.error("claimed", unknown("property", name, mechanism.sources.definitions))
+    for spec in table.tables("variants"):
+        mechanism.variants[spec] = _variant(mechanism, table.table("variants"), spec)
     for name, entry in table.tables("models").items():
         mechanism.models[name] = _model(mechanism, name, entry)
     for name, entry in table.tables("recordings").items():

@@ -34,6 +34,13 @@ class Mechanism:
     recordings: dict[str, "RecordingPlan"] = field(default_factory=dict, repr=False, compare=False)
     findings: list[Finding] = field(default_factory=list, repr=False, compare=False)
     groups: dict[str, dict[str, Value]] = field(default_factory=dict, repr=False, compare=False)
+    # By spec: this mechanism with another algorithm, binding and defaults. They share everything else.
+    variants: dict[str, "Mechanism"] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def own_models(self) -> list["Model"]:
+        """Those of this spec, not of another variant."""
+        return [model for model in self.models.values() if model.mechanism.spec == self.spec]
 
     @property
     def folder(self) -> Path:
@@ -63,7 +70,7 @@ class Mechanism:
     @property
     def example_config(self) -> Config:
         """The first model's. All of them have the same constants and overrides."""
-        for model in self.models.values():
+        for model in self.own_models:
             return model.config
         raise InputError("there are no models", self.folder / "models.toml")
 
@@ -79,7 +86,7 @@ class Mechanism:
     @property
     def claimed(self) -> list[str]:
         """The properties that any design of it must have. By default, those of the first model that holds."""
-        holding = (model.config.checked for model in self.models.values() if model.expected == "holds")
+        holding = (model.config.checked for model in self.own_models if model.expected == "holds")
         return [*self.stated_claim] or next(holding, [])
 
     def require_listed_configs(self) -> None:

@@ -41,9 +41,10 @@ class Backdrop:
                 project, sources=Sources.load([own_spec.absolute()], [*library, *project.library])
             )
         if name in catalogue.names:
-            mechanism = catalogue.mechanism(name)
-            if mechanism.sources.variables >= trace.steps[0].state.keys() >= {"pc"}:
-                return Backdrop.of_mechanism(mechanism)
+            plain = catalogue.mechanism(name)
+            for mechanism in (plain, *plain.variants.values()):
+                if mechanism.sources.variables >= trace.steps[0].state.keys() >= {"pc"}:
+                    return Backdrop.of_mechanism(mechanism)
         abstract = [path for path in project.root.glob("specs/abstract/*.tla") if path.stem == name]
         return Backdrop(project, sources=Sources.load(abstract) if abstract else None)
 

@@ -114,8 +114,11 @@ def write_report(
         chapter = chapters[mechanism]
         chapter.statuses[row.status] += 1
         if isinstance(result, CheckResult):
-            page = _write_page(folder, f"{row.name}.html", result.trace, chapter.backdrop)
-            chapter.questions[row.name] = Question(catalogue.model(row.name), result, page, [row])
+            model = catalogue.model(row.name)
+            plain = model.mechanism is chapter.backdrop.mechanism
+            backdrop = chapter.backdrop if plain else Backdrop.of_mechanism(model.mechanism)
+            page = _write_page(folder, f"{row.name}.html", result.trace, backdrop)
+            chapter.questions[row.name] = Question(model, result, page, [row])
         elif isinstance(result, ProveResult):
             chapter.proofs.append((result, row))
         elif isinstance(result, ReplayResult):
