@@ -1,7 +1,8 @@
-# Every folder with a driver.c is a mechanism, and is built three ways:
+# Every folder with a driver.c is a mechanism, and is built four ways:
 #   $(BUILD)/NAME-plain    no hooks; a stress test
 #   $(BUILD)/NAME-record   runs free and writes a recording
 #   $(BUILD)/NAME-replay   follows a plan under a deterministic scheduler
+#   $(BUILD)/NAME-explore  runs on C11's weak memory; it is not part of `all`, as it needs -fsanitize=thread
 # A folder with a bench.c also gives $(BUILD)/NAME-bench, which hears the steps if it defines ReportStep.
 # RUNNER, an emulator or a wrapper such as taskset, goes before each program that is run.
 
@@ -16,14 +17,19 @@ BENCHMARKS = $(patsubst %/bench.c,$(BUILD)/%-bench,$(wildcard $(MECHANISMS:=/ben
 COMMON = runtime/lwlock.c runtime/semaphore.c runtime/options.c runtime/support.c \
 	$(wildcard runtime/*.h) Makefile $(BUILD)/toolchain
 sources = $(filter-out $1/bench.c,$(wildcard $1/*.[ch]))
+watched = $(patsubst %.c,$(BUILD)/watched/%.o,$(filter %.c,$(call sources,$1)) runtime/lwlock.c runtime/semaphore.c)
+WEAK = -O1 -g -DHOOKS -DWEAK_MEMORY
+EXPLORER = explore explorer seeded exhaustive follow trail execution memory sequential races interleave watchers \
+	journal coroutines plan ndjson options support
 link = $(CC) $(FLAGS) $(CFLAGS) -DMECHANISM='"$*"' $1 $(filter %.c,$^) $(LDFLAGS) -o $@
 
-.PHONY: all test sanitize record tidy clean always
+.PHONY: all explorers test sanitize record tidy clean always
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
 
 all: $(foreach way,plain record replay,$(MECHANISMS:%=$(BUILD)/%-$(way))) $(BENCHMARKS)
+explorers: $(MECHANISMS:%=$(BUILD)/%-explore)
 
 # Another compiler, or a folder copied from another machine, means building again.
 $(BUILD)/toolchain: always
@@ -38,8 +44,16 @@ $(BUILD)/%-record: $$(call sources,%) $(COMMON) runtime/threads.c runtime/record
 	$(call link,-DHOOKS)
 
 $(BUILD)/%-replay: $$(call sources,%) $(COMMON) runtime/scheduler.c runtime/plan.c runtime/replay.c \
-		runtime/updates.c
+		runtime/updates.c runtime/coroutines.c
 	$(call link,-DHOOKS -include runtime/atomics.h)
+
+# The compiler reports each plain access as it would to ThreadSanitizer, which is not linked in.
+$(BUILD)/watched/%.o: %.c $$(wildcard $$(dir $$*)*.h runtime/*.h) Makefile $(BUILD)/toolchain
+	@mkdir -p $(@D)
+	$(CC) $(FLAGS) $(CFLAGS) $(WEAK) -fsanitize=thread -include runtime/watching.h -c $< -o $@
+
+$(BUILD)/%-explore: $$(call watched,%) $(EXPLORER:%=runtime/%.c)
+	$(call link,$(WEAK) $(filter %.o,$^))
 
 $(BUILD)/%-bench: %/bench.c $$(call sources,%) $(COMMON) runtime/threads.c
 	$(call link,$(if $(shell grep -l ^ReportStep $<),-DSTEPS))

@@ -8,7 +8,7 @@
 unsigned
 ReadState(BufferDesc *buf)
 {
-    return atomic_load_explicit(&buf->state, memory_order_relaxed);
+    return atomic_load(&buf->state);
 }
 
 /* With BM_LOCKED, this is WaitBufHdrUnlocked. */
@@ -27,7 +27,7 @@ WaitUntilValid(BufferDesc *buf)
 {
     unsigned state;
 
-    while (!((state = atomic_load_explicit(&buf->state, memory_order_acquire)) & BM_VALID))
+    while (!((state = atomic_load(&buf->state)) & BM_VALID))
         WaitWhileEqual(&buf->state, state);
     return state;
 }
@@ -38,7 +38,7 @@ AcquireFlag(BufferDesc *buf, unsigned flag)
 {
     unsigned state;
 
-    while ((state = atomic_fetch_or_explicit(&buf->state, flag, memory_order_acquire)) & flag)
+    while ((state = atomic_fetch_or(&buf->state, flag)) & flag)
         WaitWhileSet(buf, flag);
     return state;
 }
@@ -51,9 +51,7 @@ UnlockBufHdr(BufferDesc *buf, unsigned state, unsigned set_bits, unsigned unset_
 
     state |= BM_LOCKED;
     if (Has("atomic-unlock"))
-        while (!atomic_compare_exchange_weak_explicit(&buf->state, &state,
-                                                      (state & kept) | set_bits,
-                                                      memory_order_release, memory_order_relaxed))
+        while (!atomic_compare_exchange_weak(&buf->state, &state, (state & kept) | set_bits))
             continue;
     else
         state = atomic_exchange(&buf->state, (state & kept) | set_bits);
@@ -65,8 +63,7 @@ UnlockBufHdr(BufferDesc *buf, unsigned state, unsigned set_bits, unsigned unset_
 unsigned
 UnlockContent(BufferDesc *buf, unsigned pins)
 {
-    unsigned state = atomic_fetch_sub_explicit(
-        &buf->state, BM_CONTENT_LOCKED + pins * BUF_REFCOUNT_ONE, memory_order_release);
+    unsigned state = atomic_fetch_sub(&buf->state, BM_CONTENT_LOCKED + pins * BUF_REFCOUNT_ONE);
 
     CHECK(REFCOUNT(state) > 0, "buffer %d is unlocked, but has no pins", buf->buf_id);
     WakeAll(&buf->state);
@@ -77,7 +74,7 @@ UnlockContent(BufferDesc *buf, unsigned pins)
 unsigned
 UnpinBuffer(BufferDesc *buf)
 {
-    unsigned state = atomic_fetch_sub_explicit(&buf->state, BUF_REFCOUNT_ONE, memory_order_release);
+    unsigned state = atomic_fetch_sub(&buf->state, BUF_REFCOUNT_ONE);
 
     CHECK(REFCOUNT(state) > 0, "buffer %d is unpinned, but has no pins", buf->buf_id);
     return state;

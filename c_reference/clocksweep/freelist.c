@@ -17,9 +17,7 @@ WrapHand(BufferPool *pool, unsigned *expected)
 
     LWLockAcquire(&control->buffer_strategy_lock, LW_EXCLUSIVE);
     if (Has("wrap-cas"))
-        success =
-            atomic_compare_exchange_strong_explicit(&control->nextVictimBuffer, expected, wrapped,
-                                                    memory_order_relaxed, memory_order_relaxed);
+        success = atomic_compare_exchange_strong(&control->nextVictimBuffer, expected, wrapped);
     else
         *expected =
             atomic_exchange_explicit(&control->nextVictimBuffer, wrapped, memory_order_relaxed);
@@ -38,7 +36,7 @@ unsigned
 ClockSweepTick(BufferPool *pool)
 {
     atomic_uint *hand = &pool->strategy.nextVictimBuffer;
-    unsigned victim = atomic_fetch_add_explicit(hand, 1, memory_order_acq_rel);
+    unsigned victim = atomic_fetch_add(hand, 1);
     unsigned expected = victim + 1;
 
     pool->ticks[MyProcess()]++;
@@ -56,8 +54,7 @@ PinVictim(BufferDesc *buf, unsigned *state)
     unsigned pinned = *state + BUF_REFCOUNT_ONE;
 
     if (Has("sweep-cas"))
-        return atomic_compare_exchange_strong_explicit(&buf->state, state, pinned,
-                                                       memory_order_acquire, memory_order_relaxed);
+        return atomic_compare_exchange_strong(&buf->state, state, pinned);
     *state = atomic_exchange(&buf->state, pinned);
     return true;
 }
@@ -82,9 +79,8 @@ StrategyGetBuffer(BufferPool *pool, unsigned *buf_state)
             }
             else if (USAGECOUNT(state) != 0)
             {
-                swapped = atomic_compare_exchange_strong_explicit(
-                    &buf->state, &state, state - BUF_USAGECOUNT_ONE, memory_order_relaxed,
-                    memory_order_relaxed);
+                swapped =
+                    atomic_compare_exchange_strong(&buf->state, &state, state - BUF_USAGECOUNT_ONE);
                 STEP(Age, REFCOUNT(state), USAGECOUNT(state), FLAGS(state));
             }
             else
@@ -109,7 +105,7 @@ StrategySyncStart(BufferPool *pool)
     unsigned nextVictimBuffer, completePasses;
 
     LWLockAcquire(&control->buffer_strategy_lock, LW_EXCLUSIVE);
-    nextVictimBuffer = atomic_load_explicit(&control->nextVictimBuffer, memory_order_relaxed);
+    nextVictimBuffer = atomic_load(&control->nextVictimBuffer);
     completePasses = control->completePasses;
     LWLockRelease(&control->buffer_strategy_lock);
     STEP(SyncStart, nextVictimBuffer, completePasses);

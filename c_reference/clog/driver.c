@@ -92,6 +92,8 @@ MakeCall(PGPROC *proc, int page)
 
     CHECK(proc->updatesApplied == 1, "backend %d returned before xid %d had its status",
           proc->procno, xid);
+    CHECK(atomic_load_explicit(&proc->clogGroupNext, memory_order_relaxed) == INVALID_PROC_NUMBER,
+          "backend %d returned with its link still set", proc->procno);
     proc->updatesApplied = 0;
     NoteStatus(acknowledged, xid, nsubxids, status);
     proc->nsubxids = savepoint ? proc->nsubxids - 1 : 0;

@@ -328,6 +328,8 @@ StrategySyncStart(BufferPool *pool, long *position)
     int hand, completePasses;
 
     LWLockAcquire(lock, LW_EXCLUSIVE);
+    /* A spinlock is no full barrier. This one is only to keep each run an interleaving. */
+    atomic_thread_fence(memory_order_seq_cst);
     hand = (int)atomic_load_explicit(&pool->nextVictimBuffer, memory_order_relaxed);
     completePasses = pool->completePasses;
     LWLockRelease(lock);

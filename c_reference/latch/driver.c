@@ -51,7 +51,7 @@ FindAllWork(void)
 
     for (int setter = 1; setter <= NSetters; setter++)
     {
-        int found = atomic_load_explicit(&work[setter], memory_order_acquire);
+        int found = atomic_load(&work[setter]);
 
         STEP(FindWork, found);
         all &= found == NPosts;

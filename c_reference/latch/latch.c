@@ -26,7 +26,7 @@ SetLatch(Latch *latch)
     /* If we return at once, the owner must find our work after its reset. */
     if (Has("set-barrier"))
         atomic_thread_fence(memory_order_seq_cst);
-    seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+    seen = atomic_load(&latch->is_set);
     STEP(TestSet, seen);
     if (seen)
         return;
@@ -42,7 +42,7 @@ SetLatch(Latch *latch)
     if (!seen)
         return;
 
-    atomic_store(&latch->signalled, true);
+    atomic_exchange(&latch->signalled, true);
     WakeAll(&latch->signalled);
     STEP(Signal);
 }
@@ -96,6 +96,9 @@ WaitLatch(Latch *latch)
         if (!seen)
             seen = SleepUnlessSet(latch);
         atomic_store_explicit(&latch->maybe_sleeping, false, memory_order_release);
+        /* PostgreSQL needs no barrier here. Without it a setter could signal in vain, as in no
+         * interleaving. */
+        atomic_thread_fence(memory_order_seq_cst);
         STEP(Retract);
     }
 }

@@ -79,14 +79,15 @@ LWLockConditionalAcquire(LWLock *lock, LWLockMode mode)
 void
 LWLockRelease(LWLock *lock)
 {
-    int holder = LWLockHolder(lock);
-    unsigned claim = holder != 0 ? (unsigned)holder << HOLDER_SHIFT : 1;
-    unsigned state;
+    unsigned claim, state;
+    int holder;
 
+    Fence(lock);
+    holder = LWLockHolder(lock);
+    claim = holder != 0 ? (unsigned)holder << HOLDER_SHIFT : 1;
     CHECK(holder != 0 ? holder == MyProcess() : LWLockSharers(lock) > 0,
           "process %d released lock %d without holding it", MyProcess(), lock->id);
     PublishClock(lock->id, 2 * lock->exclusiveCount + (holder == 0));
-    Fence(lock);
     state = atomic_fetch_sub_explicit(&lock->state, claim, memory_order_release);
     Fence(lock);
     if (state == claim)

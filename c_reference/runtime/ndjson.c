@@ -134,7 +134,7 @@ WriteShared(const char *field, int value)
 }
 
 void
-WriteRoundEnd(int round, const char *damage)
+WriteRoundEnd(int round, const char *damage, void (*more)(void))
 {
     printf("{\"round\":%d,\"shared\":{", round);
     openField = NULL;
@@ -145,6 +145,8 @@ WriteRoundEnd(int round, const char *damage)
         printf(",\"damage\":");
         WriteJsonString(stdout, damage);
     }
+    if (more != NULL)
+        more();
     printf("}\n");
 }
 

@@ -25,7 +25,8 @@ void WriteHeader(int seed);
 /* One process's part of a round. Returns the number of events. */
 int WriteEvents(int process, const Entry *entries, int length);
 
-void WriteRoundEnd(int round, const char *damage);
+/* `more`, if it is given, writes further members of that line's object. */
+void WriteRoundEnd(int round, const char *damage, void (*more)(void));
 void WriteEnd(int rounds, long events);
 
 #endif

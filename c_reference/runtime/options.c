@@ -110,7 +110,7 @@ Has(const char *safeguard)
 Options
 ParseOptions(int argc, char **argv)
 {
-    Options options = {.seed = 1, .delays = true};
+    Options options = {.seed = 1, .delays = true, .sample = 20};
 
     for (int i = 1; i < argc; i++)
     {
@@ -123,6 +123,14 @@ ParseOptions(int argc, char **argv)
             options.seed = ParseInt("--seed", argv[++i], 0, INT_MAX);
         else if (strcmp(argv[i], "--no-delays") == 0)
             options.delays = false;
+#ifdef WEAK_MEMORY
+        else if (strcmp(argv[i], "--exhaustive") == 0)
+            options.exhaustive = true;
+        else if (strcmp(argv[i], "--follow") == 0)
+            options.follow = true;
+        else if (hasValue && strcmp(argv[i], "--sample") == 0)
+            options.sample = ParseInt("--sample", argv[++i], 1, INT_MAX);
+#endif
         else if (hasValue && strcmp(argv[i], "--omit") == 0)
             Omit(argv[++i]);
         else if (equals != NULL && argv[i][0] != '-')

@@ -2,6 +2,8 @@
  * options.h: the command line of every program.
  *
  *     PROGRAM [--rounds N] [--seed N] [--no-delays] [--omit SAFEGUARD]... [Constant=value]...
+ *
+ * The explore build also takes --exhaustive, --sample N and --follow.
  */
 #ifndef OPTIONS_H
 #define OPTIONS_H
@@ -20,6 +22,8 @@ typedef struct Options
     int rounds; /* 0 if not given */
     int seed;
     bool delays; /* only the record build has any */
+    bool exhaustive, follow;
+    int sample; /* how many rounds of each kind go into an exploration's recording */
 } Options;
 
 Options ParseOptions(int argc, char **argv);

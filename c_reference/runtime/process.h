@@ -1,7 +1,7 @@
 /*
  * process.h: what a mechanism may ask of whatever runs it.
  *
- * threads.c provides this with real threads, scheduler.c with coroutines.
+ * threads.c provides this with real threads, scheduler.c and explorer.c with coroutines.
  */
 #ifndef PROCESS_H
 #define PROCESS_H

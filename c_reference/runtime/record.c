@@ -155,7 +155,7 @@ main(int argc, char **argv)
 
         for (int p = 1; p <= count; p++)
             events += WriteEvents(p, logs[p].entries, logs[p].length);
-        WriteRoundEnd(round, damage);
+        WriteRoundEnd(round, damage, NULL);
         if (damage != NULL && damagedRounds++ == 0)
             fprintf(stderr, MECHANISM ": round %d: %s\n", round, damage);
     }

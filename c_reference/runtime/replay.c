@@ -63,18 +63,6 @@ CompareShared(const State *state)
                      state->fields[i].length);
 }
 
-static const char *
-FormatStep(const Step *step, char *text, int size)
-{
-    int used = snprintf(text, size, "%s(", step->label);
-
-    for (int i = 0; i < step->count && used < size; i++)
-        used += snprintf(text + used, size - used, i > 0 ? ", %d" : "%d", step->values[i]);
-    if (used < size)
-        snprintf(text + used, size - used, ")");
-    return text;
-}
-
 static void
 ReportOutcome(int process, Outcome outcome, const char *specDoes)
 {
@@ -136,9 +124,7 @@ Follow(State *source, Edge *edge)
     outcome = Resume(edge->process, expected);
     lostUpdate = EndAccesses(&source->writes, edge->process, expected->label);
 
-    if (outcome == STEPPED && strcmp(taken->label, expected->label) == 0 &&
-        taken->count == expected->count &&
-        memcmp(taken->values, expected->values, taken->count * sizeof(int)) == 0)
+    if (outcome == STEPPED && SameStep(taken, expected))
         Arrive(edge->target);
     else
     {

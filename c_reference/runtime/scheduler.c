@@ -1,30 +1,16 @@
 /* scheduler.c: process.h and hooks.h on coroutines, in one thread. */
 #include "runtime/scheduler.h"
 
-#include <stdarg.h>
 #include <string.h>
-#include <ucontext.h>
 
 #include "runtime/hooks.h"
 #include "runtime/mechanism.h"
 #include "runtime/process.h"
 #include "runtime/updates.h"
 
-#define STACK_SIZE (256 * 1024)
 #define MAX_FREE_STEPS 10000000
 
-typedef struct Coroutine
-{
-    ucontext_t context;
-    void *stack;
-    Outcome outcome;      /* of its last turn */
-    atomic_uint *awaited; /* while it sleeps */
-} Coroutine;
-
-static ucontext_t scheduler;
-static Coroutine *coroutines; /* 0 runs EndRound */
 static int numProcesses;
-static int current;
 
 static const Step *expectedStep;
 static bool runningFree;
@@ -32,80 +18,27 @@ static uint64_t *freeRandom;
 
 static int lastValues[MAX_STEP_VALUES];
 static Step lastStep = {.values = lastValues};
-static char damage[MESSAGE_SIZE];
-
-static void
-Yield(Outcome outcome)
-{
-    coroutines[current].outcome = outcome;
-    swapcontext(&coroutines[current].context, &scheduler);
-}
-
-static void
-CoroutineMain(void)
-{
-    if (current == 0)
-        EndRound();
-    else
-        RunProcess(current);
-    Yield(FINISHED);
-}
-
-static void
-Start(int process)
-{
-    Coroutine *coroutine = &coroutines[process];
-
-    if (coroutine->stack == NULL)
-    {
-        coroutine->stack = Allocate(1, STACK_SIZE);
-        getcontext(&coroutine->context);
-    }
-    coroutine->context.uc_stack = (stack_t){.ss_sp = coroutine->stack, .ss_size = STACK_SIZE};
-    coroutine->context.uc_link = NULL;
-    makecontext(&coroutine->context, CoroutineMain, 0);
-    coroutine->outcome = STEPPED;
-    coroutine->awaited = NULL;
-}
 
 void
 StartRound(int count)
 {
-    if (coroutines == NULL)
-        coroutines = Allocate(count + 1, sizeof(Coroutine));
     numProcesses = count;
     runningFree = false;
     BeginRound();
-    for (int p = 1; p <= count; p++)
-        Start(p);
+    StartProcesses(count);
 }
 
 Outcome
 Resume(int process, const Step *expected)
 {
-    Coroutine *coroutine = &coroutines[process];
-
-    if (coroutine->outcome == STEPPED ||
-        (coroutine->outcome == BLOCKED && coroutine->awaited == NULL))
-    {
-        current = process;
-        expectedStep = expected;
-        swapcontext(&scheduler, &coroutine->context);
-        current = 0;
-    }
-    return coroutine->outcome;
+    expectedStep = expected;
+    return Continue(process);
 }
 
 const Step *
 LastStep(void)
 {
     return &lastStep;
-}
-
-const char *
-LastDamage(void)
-{
-    return damage;
 }
 
 /* Give the first process from `first` on that can move one step. */
@@ -117,7 +50,7 @@ MoveAnyone(int first)
     for (int i = 0; i < numProcesses; i++)
     {
         int process = (first + i) % numProcesses + 1;
-        bool ended = coroutines[process].outcome == FINISHED;
+        bool ended = LastOutcome(process) == FINISHED;
         Outcome outcome = Resume(process, NULL);
 
         /* A process may have released a waiter on its way out. */
@@ -153,16 +86,10 @@ FinishRound(uint64_t *random)
         return "deadlock: every process that has not finished is waiting";
     if (outcome == FINISHED)
     {
-        Start(0);
+        StartProcess(0);
         outcome = Resume(0, NULL);
     }
-    return outcome == DAMAGED ? damage : NULL;
-}
-
-int
-MyProcess(void)
-{
-    return current;
+    return outcome == DAMAGED ? LastDamage() : NULL;
 }
 
 int
@@ -177,34 +104,16 @@ Choose(int position, int low, int high)
 }
 
 void
-Damage(const char *format, ...)
-{
-    va_list args;
-
-    va_start(args, format);
-    vsnprintf(damage, sizeof(damage), format, args);
-    va_end(args);
-    Yield(DAMAGED);
-    Fatal("a damaged process was resumed");
-}
-
-void
 WaitWhileEqual(atomic_uint *word, unsigned seen)
 {
     if (atomic_load(word) == seen)
-    {
-        coroutines[current].awaited = word;
-        Yield(BLOCKED);
-    }
+        SleepOn(word);
 }
 
-/* Nothing else wakes a coroutine, so a missing call shows as a process that stays blocked. */
 void
 WakeAll(atomic_uint *word)
 {
-    for (int p = 1; p <= numProcesses; p++)
-        if (coroutines[p].awaited == word)
-            coroutines[p].awaited = NULL;
+    WakeSleepers(word);
 }
 
 void
@@ -212,16 +121,16 @@ HaltOthers(void)
 {
     IgnoreAccesses();
     for (int p = 1; p <= numProcesses; p++)
-        if (p != current)
-            coroutines[p].outcome = HALTED;
+        if (p != MyProcess())
+            HaltProcess(p);
 }
 
 void
 RestartOthers(void)
 {
     for (int p = 1; p <= numProcesses; p++)
-        if (p != current)
-            Start(p);
+        if (p != MyProcess())
+            StartProcess(p);
 }
 
 void

@@ -37,6 +37,14 @@ NextRandom(uint64_t *state)
     return mixed ^ (mixed >> 31);
 }
 
+uint64_t
+Mix(uint64_t a, uint64_t b)
+{
+    uint64_t state = NextRandom(&a) + b;
+
+    return NextRandom(&state);
+}
+
 int
 RandomBetween(uint64_t *state, int low, int high)
 {

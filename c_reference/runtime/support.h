@@ -14,6 +14,9 @@ _Noreturn void Fatal(const char *format, ...) __attribute__((format(printf, 1, 2
 /* Zeroed, and never NULL. */
 void *Allocate(size_t count, size_t size);
 
+/* A hash of the two. */
+uint64_t Mix(uint64_t a, uint64_t b);
+
 /* Nearby seeds give unrelated streams. */
 uint64_t NextRandom(uint64_t *state);
 int RandomBetween(uint64_t *state, int low, int high);

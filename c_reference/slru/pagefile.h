@@ -9,7 +9,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#ifdef WEAK_MEMORY
+#define BLCKSZ 8 /* each word of a page has a history of its own there */
+#else
 #define BLCKSZ 8192
+#endif
 #define WORDS_PER_PAGE (BLCKSZ / (int)sizeof(int))
 
 typedef enum IOOutcome

@@ -14,9 +14,14 @@ typedef struct Call
 
 static int lastPossibleXid;
 static bool mustEqualFresh;
-static Call *calls;        /* by process */
-static XidStatus *ledger;  /* by xid; guarded by ProcArrayLock */
-static atomic_int horizon; /* the highest so far; there is one vacuum */
+static Call *calls;       /* by process */
+static XidStatus *ledger; /* by xid; guarded by ProcArrayLock */
+
+/*
+ * By xid: the vacuum has passed it, and so removed rows that a snapshot with that xmin may read.
+ * These are plain, like the rows, so a use that nothing orders before the vacuum is a data race.
+ */
+static bool *passed;
 
 void
 AuditSetUp(int numProcesses, int numXids, bool exact)
@@ -25,13 +30,14 @@ AuditSetUp(int numProcesses, int numXids, bool exact)
     mustEqualFresh = exact;
     calls = Allocate(numProcesses + 1, sizeof(Call));
     ledger = Allocate(numXids + 1, sizeof(XidStatus));
+    passed = Allocate(numXids + 2, sizeof(bool));
 }
 
 void
 AuditReset(void)
 {
     memset(ledger, 0, (lastPossibleXid + 1) * sizeof(XidStatus));
-    atomic_init(&horizon, InvalidTransactionId);
+    memset(passed, 0, (lastPossibleXid + 2) * sizeof(bool));
 }
 
 void
@@ -108,8 +114,8 @@ SnapshotTaken(int process, const SnapshotData *snapshot)
 static void
 HorizonComputed(TransactionId xid)
 {
-    if (xid > atomic_load_explicit(&horizon, memory_order_relaxed))
-        atomic_store_explicit(&horizon, xid, memory_order_relaxed);
+    while (--xid >= 0 && !passed[xid])
+        passed[xid] = true;
 }
 
 const ProcArrayObserver AuditObserver = {XidsCompleted, SnapshotTaken, HorizonComputed};
@@ -117,9 +123,11 @@ const ProcArrayObserver AuditObserver = {XidsCompleted, SnapshotTaken, HorizonCo
 void
 AuditSnapshotInUse(TransactionId xmin)
 {
-    TransactionId reached = atomic_load_explicit(&horizon, memory_order_relaxed);
+    TransactionId reached = xmin;
 
-    CHECK(reached <= xmin, "the vacuum horizon is %d, but backend %d uses a snapshot with xmin %d",
+    while (reached <= lastPossibleXid && passed[reached])
+        reached++;
+    CHECK(reached == xmin, "the vacuum horizon is %d, but backend %d uses a snapshot with xmin %d",
           reached, MyProcess(), xmin);
 }
 

@@ -35,7 +35,7 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
             continue;
 
         /* Just once, as the owner may change it. */
-        xid = atomic_load_explicit(&allPgXact[procno].xid, memory_order_acquire);
+        xid = atomic_load(&allPgXact[procno].xid);
         STEP(ScanXid, procno, xid);
         if (xid == InvalidTransactionId || xid >= result.xmax)
             continue;
@@ -43,7 +43,7 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
         result.xip[result.xcnt++] = xid;
 
         /* A subxid that is added after this load is not below xmax. */
-        nxids = atomic_load_explicit(&allPgXact[procno].nxids, memory_order_acquire);
+        nxids = atomic_load(&allPgXact[procno].nxids);
         STEP(ScanCount, nxids);
         for (int i = 0; i < nxids; i++)
         {
@@ -60,7 +60,7 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
 static void
 KnownAssignedXidsGetAndSetXmin(ProcArray *array, SnapshotData *snapshot)
 {
-    int head = atomic_load_explicit(&array->headKnownAssignedXids, memory_order_acquire);
+    int head = atomic_load(&array->headKnownAssignedXids);
 
     for (int i = array->tailKnownAssignedXids;
          i < head && array->knownAssignedXids[i] < snapshot->xmax; i++)
@@ -192,7 +192,7 @@ static void
 CacheSnapshot(ProcArray *array, PGPROC *proc, const SnapshotData *previous,
               const SnapshotData *snapshot)
 {
-    bool valid = atomic_load_explicit(&array->cachedSnapshotValid, memory_order_relaxed);
+    bool valid = atomic_load(&array->cachedSnapshotValid);
     bool acquired;
 
     STEP(TestInvalid, valid);
@@ -230,7 +230,7 @@ static void
 InstallXmin(PGXACT *pgxact, TransactionId xmin)
 {
     if (atomic_load_explicit(&pgxact->xmin, memory_order_relaxed) == InvalidTransactionId)
-        atomic_store_explicit(&pgxact->xmin, xmin, memory_order_relaxed);
+        atomic_store_explicit(&pgxact->xmin, xmin, memory_order_release);
 }
 
 void
@@ -289,7 +289,7 @@ SnapshotResetXmin(ProcArray *array, PGPROC *proc)
 static TransactionId
 KnownAssignedXidsGetOldestXmin(ProcArray *array)
 {
-    int head = atomic_load_explicit(&array->headKnownAssignedXids, memory_order_acquire);
+    int head = atomic_load(&array->headKnownAssignedXids);
     int tail = array->tailKnownAssignedXids;
 
     return tail < head ? array->knownAssignedXids[tail] : InvalidTransactionId;
@@ -311,9 +311,9 @@ ComputeXidHorizons(ProcArray *array)
         PGXACT *pgxact = &array->allPgXact[procno];
         TransactionId xid, xmin;
 
-        xid = atomic_load_explicit(&pgxact->xid, memory_order_acquire);
+        xid = atomic_load(&pgxact->xid);
         STEP(HorizonXid, procno, xid);
-        xmin = atomic_load_explicit(&pgxact->xmin, memory_order_acquire);
+        xmin = atomic_load(&pgxact->xmin);
         STEP(HorizonXmin, xmin);
         oldest = TransactionIdOlder(TransactionIdOlder(oldest, xid), xmin);
     }

@@ -4,6 +4,9 @@ EXTENDS ClogGroup
 
 Code(status) == CASE status = "committed" -> 1 [] status = "aborted" -> 2 [] OTHER -> 0
 
+\* What p's load has returned. Each value leaves another `mem` behind.
+Loaded(p, field, b) == (CHOOSE load \in Load(p, field, b) : load.mem = mem').value
+
 \* The values that the hook reports when p takes its step.
 Reported(p) ==
   CASE pc[p] = "Call" ->
@@ -12,7 +15,7 @@ Reported(p) ==
     [] pc[p] \in {"ReadFirst", "Advance", "ReadLink"} -> <<nextidx'[p]>>
     [] pc[p] = "CheckPage" -> <<memberPage[nextidx[p]]>>
     [] pc[p] = "Push" -> IF pc'[p] \in {"Link", "CheckPage"} THEN <<0, groupFirst>> ELSE <<1, nextidx[p]>>
-    [] pc[p] \in {"PeekFlag", "CheckFlag"} -> <<Bit(groupMember[p])>>
+    [] pc[p] \in {"PeekFlag", "CheckFlag"} -> <<Loaded(p, "groupMember", p)>>
     [] pc[p] = "Detach" -> <<groupFirst>>
     [] pc[p] = "CheckBank" -> <<Bit(pc'[p] = "SwitchBank")>>
     [] pc[p] = "WakeEarly" -> <<nextidx[p]>>

@@ -23,9 +23,9 @@ Reported(p) ==
     [] pc[p] = "ScanKnown" -> snapshot'[p].xip
     [] pc[p] \in {"TestValid", "TestInvalid", "Recheck"} -> <<Bit(cacheValid)>>
     [] pc[p] = "TryCacheLock" -> <<Bit(cacheLock = None)>>
-    [] pc[p] = "CopyXmin" -> <<cache.xmin>>
-    [] pc[p] = "CopyXmax" -> <<cache.xmax>>
-    [] pc[p] = "CopyCount" -> <<cache.xcnt>>
+    [] pc[p] = "CopyXmin" -> <<snapshot'[p].xmin>>
+    [] pc[p] = "CopyXmax" -> <<snapshot'[p].xmax>>
+    [] pc[p] = "CopyCount" -> <<toCopy'[p]>>
     [] pc[p] = "FillXip" -> <<cache'.xip[copied[p] + 1]>>
     [] pc[p] = "Publish" -> <<snapshot[p].xmin, snapshot[p].xmax>>
     [] pc[p] = "ShareUnlock" -> snapshot[p].xip

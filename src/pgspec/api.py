@@ -1,7 +1,7 @@
 """The functions that a notebook calls, and the commands of the same names."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, nullcontext
 from os import PathLike, fspath
 from pathlib import Path
@@ -13,6 +13,8 @@ from pgspec.base.runner import cores, default_jobs
 from pgspec.jobs.check.checking import check_targets
 from pgspec.jobs.check.result import CheckResult
 from pgspec.jobs.check.targets import SimulationOptions, find_targets
+from pgspec.jobs.explore.exploring import Changes, explore_named
+from pgspec.jobs.explore.result import ExploreResult
 from pgspec.jobs.file_kinds import validate_input
 from pgspec.jobs.validate.validating import ValidateResult
 from pgspec.jobs.workbench import Workbench
@@ -102,6 +104,29 @@ def validate(
     programs, picture = Path(bindir) if bindir else None, Path(plot) if plot else None
     with workbench(out, timeout, no_cache, jobs, progress) as bench:
         return bench.side_by_side(lambda file: validate_input(bench, Path(file), programs, picture), files)
+
+
+def explore(
+    *names: str,
+    constants: Mapping[str, Constant] | None = None,
+    omit: str | Iterable[str] = (),
+    seed: int | None = None,
+    rounds: int | None = None,
+    sample: int | None = None,
+    exhaustive: bool = False,
+    out: File = "out",
+    timeout: float | None = None,
+    no_cache: bool = False,
+    jobs: int | None = None,
+    progress: bool = False,
+) -> list[ExploreResult]:
+    """Run the C on C11's weak memory, as `pgspec explore` does. Each exploration gives one result."""
+    settings = {name: _as_setting(name, value) for name, value in (constants or {}).items()}
+    changes = Changes(
+        settings, [omit] if isinstance(omit, str) else list(omit), seed, rounds, sample, exhaustive
+    )
+    with workbench(out, timeout, no_cache, jobs, progress) as bench:
+        return explore_named(bench, names, changes)
 
 
 def load_trace(file: File) -> Trace:

@@ -15,6 +15,7 @@ from pgspec.cli import (
     check,
     completion,
     edit,
+    explore,
     hunt,
     prove,
     read,
@@ -33,7 +34,7 @@ COMMANDS = {
     "See what is known": [verify.verify, read.list_models, read.show],
     "Review a patch, and change a spec to match": [review.review, edit.init, edit.new, edit.translate],
     "Ask a spec": [check.check, ask.reach, ask.needs, step.step, prove.prove],
-    "Hold code against a spec": [replay.replay, record.record, validate.validate, hunt.hunt],
+    "Hold code against a spec": [replay.replay, explore.explore, record.record, validate.validate, hunt.hunt],
     "Set up": [tools.examine_tools, tools.install, check.worker, completion.completion],
 }
 

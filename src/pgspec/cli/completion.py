@@ -34,6 +34,13 @@ def _models(catalogue: Catalogue, _context: click.Context, typed: str) -> list[s
     return fitting + [model.name for model in catalogue.models(fitting)] if len(fitting) == 1 else fitting
 
 
+def _explorations(catalogue: Catalogue, _context: click.Context, typed: str) -> list[str]:
+    name, slash, _ = typed.partition("/")
+    return (
+        [plan.name for plan in catalogue.mechanism(name).explorations.values()] if slash else catalogue.names
+    )
+
+
 def _safeguards(catalogue: Catalogue, context: click.Context, _typed: str) -> list[str]:
     # Until the option has its value, click leaves the argument among those not yet parsed.
     words = [context.params.get("name"), *context.args]
@@ -42,6 +49,7 @@ def _safeguards(catalogue: Catalogue, context: click.Context, _typed: str) -> li
     ]
 
 
+EXPLORATIONS = _completer(_explorations)
 MECHANISMS = _completer(lambda catalogue, _context, _typed: catalogue.names)
 MODELS = _completer(_models)
 MODELS_OR_FILES = _completer(_models, or_files=True)

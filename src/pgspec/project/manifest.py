@@ -6,7 +6,15 @@ from pathlib import Path
 from pgspec.base.errors import unknown
 from pgspec.project.findings import GROUPS, load_findings, load_groups
 from pgspec.project.folders import Project
-from pgspec.project.mechanism import CorePlan, Mechanism, Model, ProofPlan, RecordingPlan, SimulationPlan
+from pgspec.project.mechanism import (
+    CorePlan,
+    ExplorationPlan,
+    Mechanism,
+    Model,
+    ProofPlan,
+    RecordingPlan,
+    SimulationPlan,
+)
 from pgspec.project.toml_table import Table
 from pgspec.tla.values import Value
 
@@ -133,6 +141,27 @@ def _recording(mechanism: Mechanism, name: str, table: Table) -> RecordingPlan:
     )
 
 
+def _exploration(mechanism: Mechanism, name: str, table: Table) -> ExplorationPlan:
+    table.allow(["rounds", "constants", "omit", "exhaustive", "sample"])
+    omit, sample = table.strings("omit"), table.optional("sample", int)
+    for key, size in (("rounds", table.required("rounds", int)), ("sample", sample)):
+        if size is not None and not 0 < size < 2**31:
+            raise table.error(key, f"{key} must be at least 1, and fit in 32 bits")
+    for safeguard in omit:
+        if safeguard not in mechanism.safeguards:
+            raise table.error("omit", unknown("safeguard", safeguard, mechanism.safeguards))
+    return ExplorationPlan(
+        name=f"{mechanism.name}/{name}",
+        mechanism=mechanism,
+        rounds=table.required("rounds", int),
+        constants=_constants(mechanism, table, "constants"),
+        omit=omit,
+        expected="failed" if omit else "passed",
+        exhaustive=bool(table.optional("exhaustive", bool)),
+        sample=sample or ExplorationPlan.sample,
+    )
+
+
 def load_mechanism(project: Project, manifest: Path) -> Mechanism:
     table = Table.load(manifest)
     table.allow(
@@ -148,6 +177,7 @@ def load_mechanism(project: Project, manifest: Path) -> Mechanism:
             "cores",
             "variants",
             "recordings",
+            "explorations",
             "models",
             "findings",
             "sources",
@@ -185,6 +215,8 @@ def load_mechanism(project: Project, manifest: Path) -> Mechanism:
         mechanism.models[name] = _model(mechanism, name, entry)
     for name, entry in table.tables("recordings").items():
         mechanism.recordings[name] = _recording(mechanism, name, entry)
+    for name, entry in table.tables("explorations").items():
+        mechanism.explorations[name] = _exploration(mechanism, name, entry)
     expected = {name: model.expected for name, model in mechanism.models.items()}
     mechanism.findings.extend(load_findings(table, mechanism.name, expected))
     mechanism.groups.update(load_groups(table))

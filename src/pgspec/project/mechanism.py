@@ -32,6 +32,7 @@ class Mechanism:
     stated_claim: tuple[str, ...] = ()  # See `claimed`.
     models: dict[str, "Model"] = field(default_factory=dict, repr=False, compare=False)
     recordings: dict[str, "RecordingPlan"] = field(default_factory=dict, repr=False, compare=False)
+    explorations: dict[str, "ExplorationPlan"] = field(default_factory=dict, repr=False, compare=False)
     findings: list[Finding] = field(default_factory=list, repr=False, compare=False)
     groups: dict[str, dict[str, Value]] = field(default_factory=dict, repr=False, compare=False)
     # By spec: this mechanism with another algorithm, binding and defaults. They share everything else.
@@ -57,6 +58,11 @@ class Mechanism:
     @property
     def has_c(self) -> bool:
         return (self.project.c_reference / self.name / "driver.c").is_file()
+
+    @property
+    def has_explorer(self) -> bool:
+        """A project from the first release has a runtime without weak memory."""
+        return (self.project.c_reference / "runtime" / "explore.c").is_file()
 
     @cached_property
     def sources(self) -> Sources:
@@ -102,7 +108,10 @@ class Mechanism:
         """A mechanism may have no C, but then it must not speak of any."""
         folder = self.project.c_reference / self.name
         planned = (
-            self.recordings or any(model.replay for model in self.models.values()) or any(folder.glob("*.c"))
+            self.recordings
+            or self.explorations
+            or any(model.replay for model in self.models.values())
+            or any(folder.glob("*.c"))
         )
         if planned and not self.has_c:
             raise InputError(
@@ -188,6 +197,21 @@ class RecordingPlan:
     constants: dict[str, Value]
     omit: tuple[str, ...]
     witnesses: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ExplorationPlan:
+    """A run of the C on weak memory."""
+
+    name: str  # mechanism/name
+    mechanism: Mechanism
+    rounds: int  # If it is exhaustive, the most to try
+    constants: dict[str, Value] = field(default_factory=dict)
+    omit: tuple[str, ...] = ()
+    expected: str = "passed"  # Or "failed"
+    exhaustive: bool = False
+    seed: int = 1
+    sample: int = 20  # How many rounds of each kind are validated
 
 
 @dataclass(frozen=True)

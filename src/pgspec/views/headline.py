@@ -137,6 +137,7 @@ def _of_rejection(rejection: Rejection, backdrop: Backdrop) -> Headline:
             ),
             ("What went wrong", " ".join([*faults, *(f"{difference}." for difference in rejection.memory)])),
             ("The C's own check", rejection.damage or ""),
+            ("On weak memory", " ".join(rejection.explored.sentences if rejection.explored else ())),
         ),
         ending="Every event is explained, but the memory differs."
         if rejection.memory

@@ -15,6 +15,7 @@ from pgspec.base.files import write_text
 from pgspec.base.version import VERSION
 from pgspec.jobs import doctor
 from pgspec.jobs.check.result import CheckResult
+from pgspec.jobs.explore.result import ExploreResult
 from pgspec.jobs.prove.obligations import ProveResult
 from pgspec.jobs.replay.result import ReplayResult
 from pgspec.jobs.validate.rejection import Rejection
@@ -29,7 +30,7 @@ from pgspec.tla.values import format_constants
 from pgspec.views.backdrop import Backdrop
 from pgspec.views.markup import fill
 from pgspec.views.page import render_page
-from pgspec.views.summary import PARTS, Row, left_out_words, summarize, verdict_of
+from pgspec.views.summary import PARTS, Row, left_out_words, not_produced_words, summarize, verdict_of
 
 
 @dataclass
@@ -58,6 +59,7 @@ class Chapter:
     questions: dict[str, Question] = field(default_factory=dict)
     graphs: list[tuple[ReplayResult, Row]] = field(default_factory=list)
     recordings: list[tuple[RecordingResult, Row, str | None]] = field(default_factory=list)
+    explorations: list[tuple[ExploreResult, Row]] = field(default_factory=list)
     proofs: list[tuple[ProveResult, Row]] = field(default_factory=list)
     statuses: Counter[Status] = field(default_factory=Counter)
 
@@ -121,6 +123,8 @@ def write_report(
             chapter.questions[row.name] = Question(model, result, page, [row])
         elif isinstance(result, ProveResult):
             chapter.proofs.append((result, row))
+        elif isinstance(result, ExploreResult):
+            chapter.explorations.append((result, summarize(result, verbose=True)))
         elif isinstance(result, ReplayResult):
             chapter.questions[row.name].evidence.append(summarize(result, verbose=True))
             if not result.counterexample:
@@ -136,6 +140,7 @@ def write_report(
         parts=PARTS,
         verdict_of=verdict_of,
         left_out=left_out_words(left_out or {}),
+        not_produced=not_produced_words(),
         statuses=Counter(row.status for row in rows),
         setting=_setting(),
         date=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",

@@ -166,4 +166,8 @@ def tell_rejection(rejection: Rejection, width: int = MAIL_WIDTH, last_steps: in
         lines += wrapped(difference, width, rest="  ")
     if rejection.damage:
         lines += ["", *wrapped(f"The C's own check failed: {printable(rejection.damage)}", width)]
+    if rejection.explored:
+        lines.append("")
+        for sentence in rejection.explored.sentences:
+            lines += wrapped(printable(sentence), width, rest="  ")
     return "\n".join(lines) + "\n"

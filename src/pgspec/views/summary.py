@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pgspec.base.errors import Status
 from pgspec.base.files import shown
 from pgspec.jobs.check.result import CheckResult
+from pgspec.jobs.explore.result import NOT_PRODUCED, ExploreResult
 from pgspec.jobs.postgres.result import ServerResult
 from pgspec.jobs.prove.obligations import ProveResult
 from pgspec.jobs.replay.result import ReplayResult
@@ -19,14 +20,14 @@ NO_DAMAGE = (
     "The C took every step, then ran each process to its end in turn, and then EndRound. No CHECK failed on "
     "the way. If later steps mend the damage, check for it in the step where the property breaks."
 )
-AnyResult = CheckResult | ProveResult | ReplayResult | ValidateResult | RecordingResult
+AnyResult = CheckResult | ProveResult | ReplayResult | ValidateResult | RecordingResult | ExploreResult
 
 
 @dataclass(frozen=True)
 class Row:
     status: Status
     name: str
-    evidence: str  # "checked", "simulated", "proved", "replayed" or "validated"
+    evidence: str  # "checked", "simulated", "proved", "replayed", "validated" or "explored"
     verdict: str
     size: str
     seconds: float | None  # None if it came from the cache
@@ -140,6 +141,32 @@ def _validate_row(result: ValidateResult, name: str, status: Status, verbose: bo
     return Row(status, name, "validated", result.verdict, size, result.seconds, tuple(notes))
 
 
+def _explore_row(result: ExploreResult, verbose: bool) -> Row:
+    notes = [result.undecided] if result.undecided else []
+    size = _count(result.rounds, "round")
+    if result.complete:
+        size = f"exhaustive, {size}"
+    elif result.seed is not None:
+        size += f", seed {result.seed}"
+    if result.verdict == "failed" and (verbose or result.status is not Status.OK):
+        notes.append(result.damage or "The C's own checks pass, but the round is no behaviour of the spec.")
+        notes += result.failure.sentences if result.failure else []
+        notes += [f"see why: pgspec show {shlex.quote(shown(result.file))}"] if result.file else []
+    elif result.verdict == "passed" and result.status is not Status.OK:
+        notes.append(f"expected it to fail without {', '.join(result.plan.omit)}")
+    elif result.verdict == "passed" and result.validation and verbose:
+        found = result.validation
+        notes.append(
+            f"not sequentially consistent: {_count(result.weak_rounds, 'round')}; validated: "
+            f"{_count(found.rounds, 'round')}, with {found.actions_seen} of {found.actions} actions"
+        )
+    return Row(result.status, result.name, "explored", result.verdict, size, result.seconds, tuple(notes))
+
+
+def not_produced_words() -> str:
+    return f"The model of C11's memory does not produce {NOT_PRODUCED}."
+
+
 def _server_row(result: ServerResult) -> Row:
     notes = [*filter(None, [result.undecided]), *result.notes]
     if result.refusal:
@@ -169,6 +196,8 @@ def summarize(result: AnyResult, verbose: bool = False) -> Row:
             return _prove_row(result)
         case ReplayResult():
             return _replay_row(result, verbose)
+        case ExploreResult():
+            return _explore_row(result, verbose)
         case ServerResult():
             return _server_row(result)
         case ValidateResult():

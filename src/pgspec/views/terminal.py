@@ -13,6 +13,7 @@ from pgspec.base.errors import Status
 from pgspec.base.files import shown
 from pgspec.jobs.check.result import CheckResult
 from pgspec.jobs.doctor import Tool
+from pgspec.jobs.explore.result import ExploreResult
 from pgspec.jobs.postgres.result import ServerResult
 from pgspec.jobs.prove.obligations import ProveResult
 from pgspec.jobs.validate.validating import ValidateResult
@@ -20,7 +21,7 @@ from pgspec.jobs.verify.answers import Answer
 from pgspec.project.mechanism import Model
 from pgspec.tla.values import format_constants
 from pgspec.views.story import printable
-from pgspec.views.summary import PARTS, AnyResult, left_out_words, summarize, verdict_of
+from pgspec.views.summary import PARTS, AnyResult, left_out_words, not_produced_words, summarize, verdict_of
 
 MARKS = {
     Status.OK: Text("ok", "green"),
@@ -67,10 +68,10 @@ def _scope(result: AnyResult) -> list[str]:
         ]
     if isinstance(result, ServerResult) and result.input == "wal":
         return []  # Its constants are the judge's, and say nothing of the server.
-    return _constants(result) if isinstance(result, ProveResult | ValidateResult) else []
+    return _constants(result) if isinstance(result, ProveResult | ValidateResult | ExploreResult) else []
 
 
-def _constants(result: CheckResult | ProveResult | ValidateResult) -> list[str]:
+def _constants(result: CheckResult | ProveResult | ValidateResult | ExploreResult) -> list[str]:
     return [f"with {format_constants(result.constants)}"] if result.constants else []
 
 
@@ -107,6 +108,8 @@ def _print_rows(results: Sequence[AnyResult], verbose: bool) -> None:
 
 def print_results(results: Sequence[AnyResult], verbose: bool) -> None:
     _print_rows(results, verbose)
+    if any(isinstance(result, ExploreResult) and result.verdict == "passed" for result in results):
+        _console().print(not_produced_words())
     _console().print(_closing_line(results))
 
 

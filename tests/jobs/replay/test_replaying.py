@@ -114,10 +114,10 @@ def test_a_trace_of_another_design_does_not_fit(bench):
         export_graph(bench, CATALOGUE.model("clog/subxids"), along=trace)
 
 
-def test_weak_memory_cannot_be_replayed(pgspec):
-    run = pgspec("replay", "clog/no-barrier-weak")
+def test_a_graph_on_weak_memory_cannot_be_replayed(pgspec):
+    run = pgspec("replay", "clog/barrier-weak")
     assert run.status == 2
-    assert "only where Memory is sc" in run.err
+    assert "only a counterexample is replayed" in run.err
 
 
 def test_a_changed_model_is_replayed_along_its_counterexample_or_its_graph(pgspec):

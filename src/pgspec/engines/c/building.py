@@ -46,10 +46,13 @@ def find_compiler(cc: str | None = None) -> str:
 
 
 def build(runner: Runner, mechanism: Mechanism, way: str, cc: str | None = None) -> Path:
-    """The mechanism's "plain", "record", "replay" or "bench" program. `cc` stands in for CC."""
+    """The mechanism's "plain", "record", "replay", "explore" or "bench" program. `cc` stands in for CC."""
     root = mechanism.project.c_reference
     if not mechanism.has_c:
         raise InputError(f"{mechanism.name} has no C: there is no {root / mechanism.name / 'driver.c'}")
+    if way == "explore" and not mechanism.has_explorer:
+        cure = "copy runtime/ and the Makefile here from a new `pgspec init`"
+        raise InputError(f"this runtime has no weak memory yet: {cure}", root)
     paths = [
         root / "Makefile",
         *sorted(root.glob("runtime/*.[ch]")),

@@ -31,11 +31,22 @@ from pgspec.tla.config import Settings
 from pgspec.tla.itf import load_trace
 from pgspec.tla.trace import Trace
 
+ONLY_TRACES = "on weak memory only a counterexample is replayed, and `pgspec explore` tries the rest"
 
-def why_not_replayable(model: Model) -> str | None:
+
+def _on_weak_memory(model: Model) -> bool:
+    return "Memory" in model.mechanism.fixed and model.config.constants.get("Memory") in ("tso", "weak")
+
+
+def why_not_replayable(model: Model, trace: Trace | None = None) -> str | None:
     if not model.mechanism.has_c:
         return f"{model.mechanism.name} has no C"
-    for name, value in model.mechanism.fixed.items():
+    fixed = dict(model.mechanism.fixed)
+    if _on_weak_memory(model) and model.mechanism.has_explorer:
+        if not trace and model.expected == "holds":
+            return ONLY_TRACES
+        del fixed["Memory"]
+    for name, value in fixed.items():
         if model.config.constants.get(name) != value:
             return f"the C can follow the spec only where {name} is {value}"
     return None
@@ -52,7 +63,8 @@ def replay_arguments(model: Model) -> list[str]:
 def _run_plan(
     bench: Workbench, model: Model, plan: Iterable[str], folder: Path
 ) -> list[dict[str, int | str]]:
-    command = [str(build(bench, model.mechanism, "replay")), *replay_arguments(model)]
+    way, how = ("explore", ["--follow"]) if _on_weak_memory(model) else ("replay", [])
+    command = [str(build(bench, model.mechanism, way)), *how, *replay_arguments(model)]
     with bench.progress.task(f"replay {model.name}"), tempfile.NamedTemporaryFile("w") as file:
         file.writelines(f"{line}\n" for line in plan)
         file.flush()
@@ -110,6 +122,8 @@ def _own_code() -> list[bytes]:
 
 def _replay_graph(bench: Workbench, model: Model, folder: Path) -> ReplayResult:
     """The scheduler is deterministic, so a clean replay stands until its inputs or this code change."""
+    if _on_weak_memory(model):
+        raise InputError(f"cannot replay {model.name}: {ONLY_TRACES}")
     job, program = graph_job(model), build(bench, model.mechanism, "replay")
     require_fresh_translations(bench, job.sources)
     key = digest(input_key(job), program.parent.name, replay_arguments(model), _own_code())
@@ -126,7 +140,7 @@ def _replay_graph(bench: Workbench, model: Model, folder: Path) -> ReplayResult:
 
 def replay_model(bench: Workbench, model: Model, trace: Trace | None = None) -> ReplayResult:
     """Every edge of the model's graph; or, given a counterexample or another behaviour, just that."""
-    if reason := why_not_replayable(model):
+    if reason := why_not_replayable(model, trace):
         raise InputError(f"cannot replay {model.name}: {reason}")
     began = time.monotonic()
     try:

@@ -10,6 +10,7 @@ import msgspec
 
 from pgspec.base.errors import InputError
 from pgspec.base.ndjson import json_object, text_lines
+from pgspec.jobs.validate.explored import Explored
 from pgspec.jobs.validate.rounds import (
     MAX_INTEGER,
     MAX_PROCESS,
@@ -99,6 +100,13 @@ def _event(data: dict[str, Any]) -> LoggedEvent:
         raise ValueError(f'"{name}" must be {EVENT_KEYS[name]}') from None
 
 
+def _explored(data: dict[str, Any]) -> Explored | None:
+    try:
+        return msgspec.convert(data["explored"], Explored) if "explored" in data else None
+    except msgspec.ValidationError as error:
+        raise ValueError(f'"explored" is not as `pgspec explore` writes it: {error}') from None
+
+
 class _Reader:
     def __init__(self) -> None:
         self.numbers = EventNumbers()
@@ -127,7 +135,8 @@ class _Reader:
             if values != []
         )
         damage = None if data.get("damage") is None else str(data["damage"])
-        round_ = LoggedRound(self.log, self.lines, self.numbers, (self.rounds, line, shared, damage))
+        ending = (self.rounds, line, shared, damage)
+        round_ = LoggedRound(self.log, self.lines, self.numbers, ending, _explored(data))
         self.distinct.add(round_)
         self.log, self.lines, self.processes = [], [], set()
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from pgspec.jobs.validate.explored import Explored
 from pgspec.jobs.validate.rounds import Event, Round
 from pgspec.jobs.validate.search import Search
 from pgspec.project.hooks import Hook, find_hooks
@@ -48,6 +49,7 @@ class Rejection:
     damage: str | None  # What the C's own checks said
     exhaustive: bool = True  # If not, only the likeliest orders were tried, and a longer prefix may exist.
     omitted: tuple[str, ...] = ()  # The safeguards that the C was told to leave out
+    explored: Explored | None = None  # If the round ran on the weak memory of `explore`
 
     @property
     def at_fault(self) -> list[Thread]:
@@ -182,6 +184,7 @@ def diagnose(search: Search, round_: Round, explained: int, hinted: bool) -> Rej
         round_.damage,
         exhaustive=not hinted,
         omitted=search.recording.omit,
+        explored=round_.explored,
     )
     if explained < len(round_.events) or set(at_label.values()) != {"Done"}:
         return rejection

@@ -13,6 +13,8 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, msgpack
 
+from pgspec.jobs.validate.explored import Explored
+
 MAX_PROCESS = 4096
 MAX_INTEGER = 2**31 - 1  # TLC's
 MAX_REPAIRS = 8  # Of a round's likeliest sequence, before it is left to a search
@@ -70,6 +72,7 @@ class Round:
     lines: Sequence[int]
     shared: Shared  # Memory at its end
     damage: str | None
+    explored: Explored | None = None
 
     def first_positions(self, processes: int) -> tuple[int, ...]:
         """Counted from 1; past the end for a process with no event."""
@@ -155,8 +158,10 @@ class LoggedRound:
         lines: Sequence[int],
         numbers: EventNumbers,
         ending: tuple[int, int, Shared, str | None],
+        explored: Explored | None = None,
     ) -> None:
         self.number, self.line, self.shared, self.damage = ending
+        self.explored = explored
         processes = [entry.process for entry in log]
         by_process = sorted(range(len(log)), key=processes.__getitem__)
         log = [log[index] for index in by_process]
@@ -200,4 +205,6 @@ class LoggedRound:
             orders.append(_shared_order(gap, slack, after))
         events = tuple(Event(*_event_of(log[index])) for index in indexes)
         lines = [self._lines[index] for index in indexes]
-        return Round(self.number, self.line, events, tuple(orders), lines, self.shared, self.damage)
+        return Round(
+            self.number, self.line, events, tuple(orders), lines, self.shared, self.damage, self.explored
+        )

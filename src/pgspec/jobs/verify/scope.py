@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pgspec.jobs.replay.replaying import why_not_replayable
-from pgspec.project.mechanism import Mechanism, Model, RecordingPlan
+from pgspec.project.mechanism import ExplorationPlan, Mechanism, Model, RecordingPlan
 
 
 @dataclass(frozen=True)
@@ -12,14 +12,15 @@ class Scope:
     checked: list[Model]
     replayed: list[Model]  # A counterexample among them is replayed only if it has no loop, or is asked for.
     recorded: list[RecordingPlan]
+    explored: list[ExplorationPlan]
 
     @staticmethod
     def whole(mechanism: Mechanism) -> "Scope":
         models = list(mechanism.models.values())
         wanted = (m for m in models if (m.expected == "violated" if m.replay is None else m.replay))
-        return Scope(
-            models, [m for m in wanted if not why_not_replayable(m)], [*mechanism.recordings.values()]
-        )
+        replayed = [model for model in wanted if not why_not_replayable(model)]
+        explored = [*mechanism.explorations.values()] if mechanism.has_explorer else []
+        return Scope(models, replayed, [*mechanism.recordings.values()], explored)
 
     @staticmethod
     def quick(mechanism: Mechanism) -> "Scope":
@@ -32,7 +33,7 @@ class Scope:
         )
         replayed = [*(model for model in damaging if model in checked), *graphs][:1]
         return Scope(
-            [m for m in whole.checked if m in checked or m in replayed], replayed, whole.recorded[:1]
+            [m for m in whole.checked if m in checked or m in replayed], replayed, whole.recorded[:1], []
         )
 
 
@@ -43,4 +44,5 @@ def left_out(mechanisms: Sequence[Mechanism]) -> dict[str, int]:
         "models": sum(len(whole.checked) - len(quick.checked) for whole, quick in pairs),
         "replays": sum(len(whole.replayed) - len(quick.replayed) for whole, quick in pairs),
         "recordings": sum(len(whole.recorded) - len(quick.recorded) for whole, quick in pairs),
+        "explorations": sum(len(whole.explored) for whole, _ in pairs),
     }

@@ -1,4 +1,4 @@
-"""Prove, check, replay, record and validate some mechanisms."""
+"""Prove, check, replay, record, validate and explore some mechanisms."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -7,6 +7,8 @@ from pgspec.engines.tlc.resident import sharing_jvms
 from pgspec.jobs.check.checking import check_target
 from pgspec.jobs.check.result import CheckResult
 from pgspec.jobs.check.targets import Target
+from pgspec.jobs.explore.exploring import explore_plan
+from pgspec.jobs.explore.result import ExploreResult
 from pgspec.jobs.prove.obligations import ProveResult
 from pgspec.jobs.prove.proving import prove_theorem
 from pgspec.jobs.replay.replaying import replay_model, replayed_by_default
@@ -16,7 +18,7 @@ from pgspec.jobs.verify.scope import Scope
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import Mechanism, Model
 
-Result = CheckResult | ProveResult | ReplayResult | RecordingResult
+Result = CheckResult | ProveResult | ReplayResult | RecordingResult | ExploreResult
 
 
 def _check(bench: Workbench, model: Model, and_replay: bool) -> list[Result]:
@@ -43,6 +45,7 @@ def verify(bench: Workbench, mechanisms: Sequence[Mechanism], quick: bool = Fals
             if model.expected == "holds" and model in scope.replayed:
                 jobs.append((4 * (model.states or 0), alone(replay_model, model)))
         jobs += [(100_000, alone(record_and_validate, plan)) for plan in scope.recorded]
+        jobs += [(60_000, alone(explore_plan, plan)) for plan in scope.explored]
         jobs += [(50_000, partial(prove_theorem, bench, mechanism, core)) for core in mechanism.cores]
 
     order = sorted(range(len(jobs)), key=lambda index: -jobs[index][0])

@@ -1,0 +1,1 @@
+"""The C on weak memory, under a deterministic scheduler."""
