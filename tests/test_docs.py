@@ -56,6 +56,10 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
+def test_no_page_has_the_marks_of_a_merge():
+    assert [page.name for page in PAGES if re.search(r"^(<{7}|>{7}) ", page.read_text(), re.M)] == []
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from conftest import CATALOGUE, ROOT
+from conftest import CATALOGUE, ROOT, edit
 from viewing import STORED, stored
 
 from pgspec.jobs.subjects import find_subject
@@ -73,3 +73,15 @@ def test_a_rejection_has_named_values_one_name_for_a_process_and_the_omission(wa
     assert [
         e.text for thread in rejection.threads for e in thread.log if re.search(r"\([^=]*\)", e.text)
     ] == []
+
+
+def test_the_mail_of_an_edited_spec_says_so_and_gives_the_values(pgspec, own_project):
+    spec = own_project / "specs/ClogGroup.tla"
+    edit(
+        spec,
+        "Has(safeguard) == safeguard \\notin Omit",
+        'Has(safeguard) == safeguard \\notin Omit \\cup {"first-wait"}',
+    )
+    mail = " ".join(pgspec("show", "clog/extra-waits", cwd=own_project).out.split())
+    assert "a spec of our own" in mail and "rests on" not in mail
+    assert "At the end: " in mail and "sem = <<" in mail

@@ -28,7 +28,7 @@ def review(patches: Sequence[str], repo: Path | None, drift: bool, as_json: bool
     A PATCH is a diff, the output of git format-patch, or a mail.
     """
     from pgspec.jobs.review.drift import find_drift
-    from pgspec.jobs.review.reviewing import review_commits, review_files
+    from pgspec.jobs.review.reviewing import review_commits, review_files, with_models
     from pgspec.views.review import tell_drift, tell_review
 
     bench, width = Workbench(), terminal.story_width() or terminal.ANSWER_WIDTH
@@ -47,6 +47,7 @@ def review(patches: Sequence[str], repo: Path | None, drift: bool, as_json: bool
             paths = {name: Path(name) for name in patches}
             streams = {n: copies.enter_context(copy_of_stream(p)) for n, p in paths.items() if is_stream(p)}
             found = review_files(bench, paths | streams)
+    found = with_models(bench, found)
     if as_json:
         print_json([touch.to_json() for touch in found.touches], **found.more_json())
     else:

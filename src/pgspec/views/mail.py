@@ -5,13 +5,15 @@ import shlex
 from collections.abc import Iterator
 from itertools import groupby
 
+from pgspec.base.files import name_within, read_text
+from pgspec.project.folders import Project
 from pgspec.project.mechanism import Model
 from pgspec.tla.trace import Trace
 from pgspec.tla.values import Value, format_constants
 from pgspec.views.backdrop import Backdrop
 from pgspec.views.headline import Headline, headline
 from pgspec.views.key_steps import by_importance
-from pgspec.views.lanes import Lanes
+from pgspec.views.lanes import Lanes, shortened
 from pgspec.views.story import printable, wrapped
 
 MAX_LINES, MAX_STEPS, MIN_STEPS = 45, 15, 6
@@ -35,7 +37,21 @@ def _conclusion(trace: Trace, words: Headline) -> Iterator[str]:
     yield from (f"{heading}: {text}" for heading, text in facts.items() if heading != "Promise broken")
 
 
+def _is_edited(model: Model) -> bool:
+    """Whether the spec is other than the one that a reader's pgspec has."""
+    spec = model.sources.algorithm
+    shipped = spec and Project.packaged().root / name_within(model.mechanism.project.root, spec.path)
+    return bool(spec and shipped and not (shipped.is_file() and read_text(shipped) == spec.text))
+
+
 def _grounds(trace: Trace, model: Model) -> Iterator[str]:
+    if not trace.explanation and trace.loop is None:
+        last = trace.steps[-1].state
+        if values := {n: last[n] for n in trace.involved if n not in (*trace.process_locals, "pc")}:
+            yield f"At the end: {shortened(format_constants(values), 200)}."
+    if _is_edited(model):
+        yield "This is from a spec of our own. With it, to repeat this, and with --full for every step:"
+        return
     finding = model.finding()
     if finding and finding.mend and model.name in finding.models:
         yield f"The mend: {finding.mend}"

@@ -16,10 +16,16 @@ CLOSING = (
 )
 
 
-def _touch(touch: Touch) -> Iterator[Paragraph]:
+def _touch(touch: Touch, review: Review) -> Iterator[Paragraph]:
     source, lines, guide = touch.source, touch.lines, Backdrop.of_mechanism(touch.mechanism).guide
     when = f"as it was until {source.until}, and not on master" if source.until else f"as at {source.commit}"
     yield 0, f"{touch.mechanism.name}: {touch.mechanism.title}, {when}"
+    today = {
+        function.name for other in review.touches if not other.source.until for function in other.functions
+    }
+    if source.until and today.issuperset(function.name for function in touch.functions):
+        yield 1, f"For a patch to an older branch, it has {', '.join(f.name for f in touch.functions)} too."
+        return
     yield 1, f"Changed functions, and their labels in {touch.spec}:"
     for function in touch.functions:
         labels = (f"{name}{GLUE}({lines[name]})" for name in function.labels if name in lines)
@@ -30,7 +36,10 @@ def _touch(touch: Touch) -> Iterator[Paragraph]:
             rule = guide and guide.safeguards.get(name)
             without = model and f"Without it: pgspec{GLUE}show{GLUE}{model}"
             yield 2, " ".join(filter(None, (f"{name}: {rule}." if rule else f"{name}.", without)))
-    yield 1, "Next, change those labels as the patch does, and run:"
+    yield (
+        1,
+        "Next, in a project of your own (pgspec init DIR), change those labels as the patch does, and run:",
+    )
     yield from ((2, command) for command in touch.commands)
 
 
@@ -51,7 +60,16 @@ def _gap(gap: Gap) -> str:
             f"a function that the diff does not name, at {span}" + " (--repo can tell)" * bool(gap.near)
         )
     near = f" Other parts of this file are in {', '.join(gap.near)}." if gap.near else ""
-    return f"{gap.file}: {'; '.join(filter(None, parts))}.{near}" if any(parts) else gap.file
+    return f"{gap.file}: {'; '.join(filter(None, parts))}.{near}"
+
+
+def _gaps(gaps: Sequence[Gap]) -> Iterator[Paragraph]:
+    """The nearest to a spec first."""
+    yield 0, "Not covered by any spec:"
+    told = [gap for gap in gaps if gap.functions or gap.unplaced or (gap.near and gap.declarations)]
+    yield from ((1, _gap(gap)) for gap in sorted(told, key=lambda gap: not gap.near))
+    if rest := [gap.file for gap in gaps if gap not in told]:
+        yield 1, f"Declarations, or no C: {', '.join(rest)}."
 
 
 def _text(sections: Iterable[Iterable[Paragraph]], width: int) -> str:
@@ -67,12 +85,11 @@ def tell_review(review: Review, width: int) -> str:
     nothing = (
         "It may change a modelled function: see below." if unsure else "It changes no modelled function."
     )
-    gaps = [(0, "Not covered by any spec:"), *((1, _gap(gap)) for gap in review.gaps)]
     sections: list[Iterable[Paragraph]] = [
         *([[(0, commit) for commit in review.read]] if review.read else []),
-        *(map(_touch, review.touches) if review.touches else [[(0, nothing)]]),
+        *((_touch(touch, review) for touch in review.touches) if review.touches else [[(0, nothing)]]),
         _synchronization(review),
-        *([gaps] if review.gaps else []),
+        *([_gaps(review.gaps)] if review.gaps else []),
         [*((0, f"warning: {warning}") for warning in review.warnings), (0, CLOSING)],
     ]
     return _text(sections, width)

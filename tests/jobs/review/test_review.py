@@ -7,13 +7,15 @@ import subprocess
 from email.message import EmailMessage
 
 import pytest
-from conftest import edit
+from conftest import CATALOGUE, edit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pgspec.base.errors import InputError
 from pgspec.jobs.review.diffs import OUTSIDE, UNKNOWN, parse_diff
 from pgspec.jobs.review.mails import read_patch
+from pgspec.jobs.review.next_models import models_taking
+from pgspec.project.source_map import load_source_map
 
 CLOG = "src/backend/access/transam/clog.c"
 FILLER = "".join(f"\tstep({n});\n" for n in range(8))
@@ -97,7 +99,7 @@ def test_a_review_names_the_labels_the_safeguards_and_the_barrier(pgspec, clone,
 
     text = pgspec("review", "v1.patch").out
     assert f"ClearFlag ({run.result['lines']['ClearFlag']})" in text
-    assert "pgspec show clog/no-barrier-weak" in text and "pgspec check clog/extra-waits --watch" in text
+    assert "pgspec show clog/no-barrier-weak" in text and "pgspec check clog/extra-waits clog/" in text
     assert "GrowToy (not modelled)" in text and "not that the patch is safe" in text
 
 
@@ -274,3 +276,21 @@ def test_drift_lists_the_commits_to_mapped_functions_and_those_that_are_gone(pgs
 
     edit(manifest, clone.first, "--all")
     assert "must be the hash" in pgspec(*drift, cwd=own_project).err
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "labels", "models"),
+    [
+        ("clog", ["Push"], ["clog/extra-waits"]),
+        ("clog", ["ReadStatus"], ["clog/readers"]),
+        ("clog", ["Repost", "SwitchBank"], ["clog/extra-waits", "clog/banks"]),
+        ("clog", ["PeekFlag"], []),
+    ],
+)
+def test_the_models_to_run_next_take_the_labels(warm_bench, mechanism, labels, models):
+    assert models_taking(warm_bench, CATALOGUE.mechanism(mechanism), labels) == models
+
+
+@pytest.mark.parametrize("mechanism", CATALOGUE.mechanisms(), ids=lambda mechanism: mechanism.name)
+def test_each_mechanism_has_models_to_run_next(warm_bench, mechanism):
+    assert models_taking(warm_bench, mechanism, load_source_map(mechanism).functions[0].labels)

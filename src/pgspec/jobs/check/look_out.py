@@ -39,4 +39,6 @@ def vacuity(model: Model, output: TlcOutput, reached: Sequence[str]) -> Iterator
     if surprising := [label for label in labels if label in taken and label in idle]:
         yield f"taken, though IdleActions rules it out: {', '.join(surprising)}"
     if missed := [witness for witness in model.witnesses if witness not in reached]:
-        yield f"witness not reached: {', '.join(missed)}"
+        files = {n: m.path for m in reversed(model.sources.modules.values()) for n in m.definitions}
+        places = (f"{name} ({shown(files[name])}:{model.sources.definitions[name].line})" for name in missed)
+        yield f"witness not reached: {', '.join(places)}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from math import inf
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from pgspec.base.files import name_within
 from pgspec.engines.git import Repository
 from pgspec.jobs.review.diffs import OUTSIDE, UNKNOWN, ChangedLine, Diff, parse_diff
 from pgspec.jobs.review.mails import read_patch
+from pgspec.jobs.review.next_models import models_taking
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import Mechanism
 from pgspec.project.source_map import MappedFunction, SourceMap, load_source_map
@@ -50,6 +50,7 @@ class Touch:
 
     source: SourceMap
     functions: tuple[MappedFunction, ...]
+    models: tuple[str, ...] = ()  # Small ones that take those labels between them
 
     @property
     def mechanism(self) -> Mechanism:
@@ -78,14 +79,11 @@ class Touch:
 
     @property
     def commands(self) -> list[str]:
-        """For one who changes the spec as the patch does. They begin with today's smallest model."""
-        plain = (model for model in self.mechanism.models.values() if model.module == self.mechanism.module)
-        models = sorted(plain, key=lambda model: (model.group() != "today", model.states or inf))
-        holding = [model.name for model in models if model.expected == "holds" and not model.config.omitted]
+        """For one who changes the spec as the patch does."""
         return [
-            *(f"pgspec check {model} --watch" for model in holding[:1]),
+            *([f"pgspec check {' '.join(self.models)} --watch"] if self.models else []),
             f"pgspec check {self.mechanism.name}",
-            *(f"pgspec needs {model}" for model in holding[:1] if self.safeguards),
+            *(f"pgspec needs {model}" for model in self.models[:1] if self.safeguards),
         ]
 
     def to_json(self) -> dict[str, object]:
@@ -193,3 +191,10 @@ def review_commits(bench: Workbench, folder: Path, ranges: Sequence[str]) -> Rev
         raise InputError(f"there are no commits in {' '.join(ranges)}", folder)
     review = review_diffs(source_maps(bench), [parse_diff(commit.diff, commit.hash) for commit in commits])
     return replace(review, read=tuple(f"{commit.hash} {commit.subject}" for commit in commits))
+
+
+def with_models(bench: Workbench, review: Review) -> Review:
+    def chosen(touch: Touch) -> Touch:
+        return replace(touch, models=tuple(models_taking(bench, touch.mechanism, touch.lines)))
+
+    return replace(review, touches=tuple(bench.side_by_side(chosen, review.touches)))
