@@ -40,6 +40,7 @@ Safeguards == {
   "recheck-tag",    \* ReadRecentBuffer tests the tag again once it has the pin
   "pin-test",       \* A victim keeps its page if someone else has pinned it,
   "dirty-test",     \* or has dirtied it
+  "mapping-first",  \* Its mapping lock is taken before its header lock, as PinBuffer's callers do
   "atomic-unlock",  \* The header is unlocked by an atomic update, since others unpin meanwhile
   "drop-recheck"    \* InvalidateBuffer tests the tag again under its locks
 }
@@ -88,12 +89,10 @@ define {
   \* What StrategySyncStart reports, as one number.
   Position == completePasses * NBuffers + nextVictimBuffer
   Laps(hand) == IF Hand = "count-laps" THEN hand \div NBuffers ELSE 1
+  MappingFree(p) == mappingLock[p] = None /\ mappingSharers[p] = {}
 }
 
-macro LockMapping(p) {
-  await mappingLock[p] = None /\ mappingSharers[p] = {};
-  mappingLock[p] := self
-}
+macro LockMapping(p) { await MappingFree(p); mappingLock[p] := self }
 
 macro LockBufHdr(b, seen) {
   await ~state[b].locked;
@@ -235,10 +234,11 @@ UnlockContent:
 
   (*** InvalidateVictimBuffer ***)
 LockOldMapping:
-  LockMapping(oldTag);
+  if (Has("mapping-first")) { LockMapping(oldTag) };
 LockVictim:
   LockBufHdr(buf, oldState);
 Invalidate:
+  await Has("mapping-first") \/ MappingFree(oldTag);
   mappingLock[oldTag] := None;
   if ((oldState.refcount # 1 /\ Has("pin-test")) \/ (oldState.dirty /\ Has("dirty-test"))) {
     UnlockBufHdr(buf, oldState, s)
@@ -323,6 +323,7 @@ VARIABLES nextVictimBuffer, completePasses, state, tag, table, mappingLock,
 (* define statement *)
 Position == completePasses * NBuffers + nextVictimBuffer
 Laps(hand) == IF Hand = "count-laps" THEN hand \div NBuffers ELSE 1
+MappingFree(p) == mappingLock[p] = None /\ mappingSharers[p] = {}
 
 VARIABLES calls, page, buf, oldState, oldTag, recent, trycounter, expected, 
           syncs, previous, retreat, drops, dropState
@@ -745,8 +746,11 @@ UnlockContent(self) == /\ pc[self] = "UnlockContent"
                                        retreat, drops, dropState >>
 
 LockOldMapping(self) == /\ pc[self] = "LockOldMapping"
-                        /\ mappingLock[oldTag[self]] = None /\ mappingSharers[oldTag[self]] = {}
-                        /\ mappingLock' = [mappingLock EXCEPT ![oldTag[self]] = self]
+                        /\ IF Has("mapping-first")
+                              THEN /\ MappingFree(oldTag[self])
+                                   /\ mappingLock' = [mappingLock EXCEPT ![oldTag[self]] = self]
+                              ELSE /\ TRUE
+                                   /\ UNCHANGED mappingLock
                         /\ pc' = [pc EXCEPT ![self] = "LockVictim"]
                         /\ UNCHANGED << nextVictimBuffer, completePasses, 
                                         state, tag, table, mappingSharers, 
@@ -767,6 +771,7 @@ LockVictim(self) == /\ pc[self] = "LockVictim"
                                     syncs, previous, retreat, drops, dropState >>
 
 Invalidate(self) == /\ pc[self] = "Invalidate"
+                    /\ Has("mapping-first") \/ MappingFree(oldTag[self])
                     /\ mappingLock' = [mappingLock EXCEPT ![oldTag[self]] = None]
                     /\ IF (oldState[self].refcount # 1 /\ Has("pin-test")) \/ (oldState[self].dirty /\ Has("dirty-test"))
                           THEN /\ LET s == IF Has("atomic-unlock") THEN state[buf[self]] ELSE oldState[self] IN
@@ -800,7 +805,7 @@ GiveUp(self) == /\ pc[self] = "GiveUp"
                                 dropState >>
 
 Insert(self) == /\ pc[self] = "Insert"
-                /\ mappingLock[page[self]] = None /\ mappingSharers[page[self]] = {}
+                /\ MappingFree(page[self])
                 /\ mappingLock' = [mappingLock EXCEPT ![page[self]] = self]
                 /\ IF table[page[self]] = None
                       THEN /\ table' = [table EXCEPT ![page[self]] = buf[self]]
@@ -934,7 +939,7 @@ SyncStart(self) == /\ pc[self] = "SyncStart"
 Bgwriter(self) == SyncStart(self)
 
 DropLockMapping(self) == /\ pc[self] = "DropLockMapping"
-                         /\ mappingLock[Doomed] = None /\ mappingSharers[Doomed] = {}
+                         /\ MappingFree(Doomed)
                          /\ mappingLock' = [mappingLock EXCEPT ![Doomed] = self]
                          /\ pc' = [pc EXCEPT ![self] = "DropLockHeader"]
                          /\ UNCHANGED << nextVictimBuffer, completePasses, 

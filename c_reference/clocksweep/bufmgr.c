@@ -113,10 +113,13 @@ InvalidateVictimBuffer(BufferDesc *buf, Page *old)
     unsigned state;
     bool in_use;
 
-    LWLockAcquire(&old->mappingLock, LW_EXCLUSIVE);
+    if (Has("mapping-first"))
+        LWLockAcquire(&old->mappingLock, LW_EXCLUSIVE);
     STEP(LockOldMapping);
     state = AcquireFlag(buf, BM_LOCKED);
     STEP(LockVictim, REFCOUNT(state), USAGECOUNT(state), FLAGS(state));
+    if (!Has("mapping-first"))
+        LWLockAcquire(&old->mappingLock, LW_EXCLUSIVE);
     CHECK(old->buf_id == buf->buf_id, "buffer %d has lost its page while pinned", buf->buf_id);
 
     in_use = (REFCOUNT(state) != 1 && Has("pin-test")) || ((state & BM_DIRTY) && Has("dirty-test"));
