@@ -21,6 +21,7 @@ lint: $(VENV)/lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	clang-format --dry-run --Werror c_reference/*/*.[ch] src/pgspec/project/*starter/c_reference/*/*.[ch]
+	clang-format --dry-run --Werror models/*/postgres/*.c src/pgspec/engines/postgres/probe/*.[ch]
 	$(MAKE) -C c_reference tidy
 
 traces: $(VENV)/base

@@ -22,6 +22,7 @@ RESERVED_MODULES = re.compile(
 )
 NAMES_MODULES = re.compile(r"^.*\b(MODULE|EXTENDS|INSTANCE)\b.*|^(spec|module) *=.*", re.M)
 FINDINGS = re.compile(r"^\[findings\..*?(?=^\[|\Z)", re.M | re.S)
+SERVER_CLAIMS = re.compile(r"^(ran_on|findings) *=.*\n", re.M)
 
 
 def _files(root: Path) -> Iterator[Path]:
@@ -109,6 +110,7 @@ def copy_mechanism(original: Mechanism, name: str) -> list[Path]:
         text = NAMES_MODULES.sub(lambda line: rename_modules(line[0]), read_text(root / path))
         text = text.replace(f'#include "{original.name}/', f'#include "{name}/')
         text = FINDINGS.sub("", text) if path.name == "models.toml" else text
+        text = SERVER_CLAIMS.sub("", text) if path.parent.name == "postgres" else text
         return root.joinpath(*folders, rename_modules(path.name)), text.encode()
 
     def is_own(path: Path) -> bool:

@@ -25,12 +25,21 @@ from pgspec.jobs.verify.verifying import Result
 from pgspec.project.catalogue import Catalogue
 from pgspec.project.findings import GROUPS
 from pgspec.project.mechanism import Model
+from pgspec.project.server_binding import servers_followed
 from pgspec.tla.trace import Trace
 from pgspec.tla.values import format_constants
 from pgspec.views.backdrop import Backdrop
 from pgspec.views.markup import fill
 from pgspec.views.page import render_page
-from pgspec.views.summary import PARTS, Row, left_out_words, not_produced_words, summarize, verdict_of
+from pgspec.views.summary import (
+    PARTS,
+    Row,
+    left_out_words,
+    not_produced_words,
+    servers_words,
+    summarize,
+    verdict_of,
+)
 
 
 @dataclass
@@ -139,6 +148,8 @@ def write_report(
         answers=answers,
         parts=PARTS,
         verdict_of=verdict_of,
+        servers_followed=servers_followed,
+        servers_words=servers_words,
         left_out=left_out_words(left_out or {}),
         not_produced=not_produced_words(),
         statuses=Counter(row.status for row in rows),

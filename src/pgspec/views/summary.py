@@ -1,11 +1,13 @@
 """Each result in a row of words, which the terminal and the reports share."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pgspec.base.errors import Status
 from pgspec.base.files import shown
 from pgspec.jobs.check.result import CheckResult
+from pgspec.jobs.drive.result import DriveResult
 from pgspec.jobs.explore.result import NOT_PRODUCED, ExploreResult
 from pgspec.jobs.postgres.result import ServerResult
 from pgspec.jobs.prove.obligations import ProveResult
@@ -121,6 +123,45 @@ def _replay_row(result: ReplayResult, verbose: bool) -> Row:
     return Row(result.status, result.model, "replayed", verdict, size, result.seconds, tuple(notes))
 
 
+def _drive_notes(result: DriveResult) -> Iterator[str]:
+    finding = result.finding
+    if finding and result.mismatches:
+        step = f"at step {len(finding.steps)}, {finding.steps[-1]}" if finding.steps else "at the start"
+        yield f"{finding.message} ({step}{finding.place and ', in '}{finding.place})"
+        yield f"the way there: {' '.join(finding.steps)}" if finding.steps else ""
+        yield result.hint
+        return
+    yield finding.message if finding else ""
+    yield f"waits tried: {result.waits_tried:,} of {result.waits:,}" if result.waits else ""
+    for kind, edges in (
+        ("with no stop in the server", result.unmoved),
+        ("that the extension took", result.played),
+    ):
+        yield f"steps {kind}: {sum(edges.values()):,} ({', '.join(edges)})" if edges else ""
+    yield f"not compared: {', '.join(result.not_compared)}" if result.not_compared else ""
+    yield f"its script is {shown(result.script)}" if result.script else ""
+
+
+def _drive_row(result: DriveResult) -> Row:
+    if result.undecided:
+        return Row(
+            result.status, result.model, "replayed", "undecided", "", result.seconds, (result.undecided,)
+        )
+    damage = f"shows {'the' if result.finding else 'no'} damage"
+    verdict = "differs" if result.mismatches else damage if result.counterexample else "follows"
+    size = f"{result.edges_replayed:,} of {result.edges:,} {'steps' if result.counterexample else 'edges'}"
+    notes = tuple(filter(None, _drive_notes(result)))
+    return Row(
+        result.status,
+        result.model,
+        "replayed",
+        f"PostgreSQL {result.server} {verdict}",
+        size,
+        result.seconds,
+        notes,
+    )
+
+
 def _validate_row(result: ValidateResult, name: str, status: Status, verbose: bool) -> Row:
     notes = [result.undecided] if result.undecided else []
     size = f"{result.events:,} events"
@@ -182,6 +223,11 @@ def verdict_of(answer: Answer) -> tuple[str, str]:
     return ("safe", "good") if answer.finding.safe else ("unsafe", "bad")
 
 
+def servers_words(servers: dict[str, tuple[str, ...]]) -> str:
+    versions = sorted({version for each in servers.values() for version in each})
+    return f"Held against PostgreSQL {', '.join(versions)}, in earlier runs." if versions else ""
+
+
 def left_out_words(left_out: dict[str, int]) -> str:
     counts = ", ".join(_count(number, kind.removesuffix("s")) for kind, number in left_out.items())
     return counts and f"--quick left out {counts}."
@@ -194,6 +240,8 @@ def summarize(result: AnyResult, verbose: bool = False) -> Row:
             return _check_row(result)
         case ProveResult():
             return _prove_row(result)
+        case DriveResult():
+            return _drive_row(result)
         case ReplayResult():
             return _replay_row(result, verbose)
         case ExploreResult():

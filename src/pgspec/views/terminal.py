@@ -21,7 +21,11 @@ from pgspec.jobs.verify.answers import Answer
 from pgspec.project.mechanism import Model
 from pgspec.tla.values import format_constants
 from pgspec.views.story import printable
+<<<<<<< HEAD
 from pgspec.views.summary import PARTS, AnyResult, left_out_words, not_produced_words, summarize, verdict_of
+=======
+from pgspec.views.summary import PARTS, AnyResult, left_out_words, servers_words, summarize, verdict_of
+>>>>>>> 76c3bb8 (Drive unmodified PostgreSQL along a spec, under gdb)
 
 MARKS = {
     Status.OK: Text("ok", "green"),
@@ -116,6 +120,7 @@ def print_results(results: Sequence[AnyResult], verbose: bool) -> None:
 def _print_answer(console: Console, answer: Answer) -> None:
     finding, (word, tone) = answer.finding, verdict_of(answer)
     paragraphs = [f"{finding.design}: {finding.says}", *([f"Mend: {finding.mend}"] if finding.mend else [])]
+    paragraphs.append(servers_words(answer.servers))
     width = min(console.width, ANSWER_WIDTH) - ANSWER_INDENT
     first, *rest = (line for each in paragraphs for line in textwrap.wrap(printable(each), width))
     console.print(

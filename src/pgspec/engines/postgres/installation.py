@@ -20,6 +20,11 @@ class Installation:
     def major(self) -> int:
         return int(re.split(r"\D", self.version)[0])
 
+    @property
+    def headers(self) -> Path | None:
+        folder = _says(self.bindir / "pg_config", "--includedir-server")
+        return Path(folder) if folder else None
+
 
 def plain_environment() -> dict[str, str]:
     """In English and UTC, and without the variables that would point a program at the user's own server."""

@@ -117,15 +117,21 @@ def scratch_server(
     *,
     keep_original: bool = False,
     original: Path | None = None,
+    files: Mapping[str, bytes] | None = None,
 ) -> Iterator[Server]:
-    """To start from a copy of another server's original is much cheaper than initdb."""
+    """To start from a copy of another server's original is much cheaper than initdb.
+
+    `files` are put beside the data folder.
+    """
     owner = _owner()
     folder = Path(tempfile.mkdtemp(prefix="pgspec-pg-", dir=_parent(bool(owner))))
     try:
         (folder / "settings").write_text(_configuration(folder, settings), encoding="utf-8")
         if keep_original:
             (folder / "keep").touch()
-        for path in (folder / "settings", folder) if owner else ():
+        for name, content in (files or {}).items():
+            (folder / name).write_bytes(content)
+        for path in (*folder.iterdir(), folder) if owner else ():
             os.chown(path, owner["user"], owner["group"])
         with subprocess.Popen(
             ["/bin/sh", "-c", LIFETIME, "sh", installation.bindir, folder, original or "", *initdb_options],

@@ -10,6 +10,7 @@ from pgspec.jobs.replay.result import ReplayResult
 from pgspec.jobs.verify.verifying import Result
 from pgspec.project.findings import Finding
 from pgspec.project.mechanism import Mechanism
+from pgspec.project.server_binding import servers_followed
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Answer:
     checks: dict[str, CheckResult]  # Of its models, as far as they were run
     proofs: list[ProveResult]
     status: Status
+    servers: dict[str, tuple[str, ...]]  # See servers_followed. It is no result of this run.
 
     @property
     def confirmed(self) -> bool:
@@ -25,10 +27,10 @@ class Answer:
 
     def to_json(self) -> dict[str, object]:
         stated = asdict(self.finding)
-        return {"finding": stated.pop("name"), **stated, "confirmed": self.confirmed}
+        return {"finding": stated.pop("name"), **stated, "confirmed": self.confirmed, "servers": self.servers}
 
 
-def _answer(finding: Finding, results: Sequence[Result]) -> Answer:
+def _answer(mechanism: Mechanism, finding: Finding, results: Sequence[Result]) -> Answer:
     evidence = [
         r for r in results if isinstance(r, CheckResult | ReplayResult) and r.model in finding.all_models
     ]
@@ -38,12 +40,11 @@ def _answer(finding: Finding, results: Sequence[Result]) -> Answer:
     ]
     missing = {*finding.all_models, *finding.proofs} - {*checks, *(proof.core for proof in proofs)}
     statuses = [*(result.status for result in evidence), *(proof.status for proof in proofs)]
-    return Answer(finding, checks, proofs, overall([*statuses, *(Status.UNDECIDED for _ in missing)]))
+    status = overall([*statuses, *(Status.UNDECIDED for _ in missing)])
+    return Answer(finding, checks, proofs, status, servers_followed(mechanism, finding.name))
 
 
 def answers(mechanisms: Sequence[Mechanism], results: Sequence[Result]) -> list[Answer]:
     """Those about PostgreSQL as it is shipped come first, and in each part the unsafe."""
-    findings = (finding for mechanism in mechanisms for finding in mechanism.findings)
-    return [
-        _answer(each, results) for each in sorted(findings, key=lambda each: (not each.shipped, each.safe))
-    ]
+    found = (_answer(mechanism, each, results) for mechanism in mechanisms for each in mechanism.findings)
+    return sorted(found, key=lambda answer: (not answer.finding.shipped, answer.finding.safe))

@@ -1,0 +1,1 @@
+"""Spec to PostgreSQL: a real server's backends follow the spec's edges."""

@@ -1,0 +1,231 @@
+"""Taking the backends along paths, and holding the server against the spec after each step."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from pgspec.base.errors import InputError
+from pgspec.base.files import shown
+from pgspec.engines.postgres.session import QueryError
+from pgspec.engines.tlc.graph import Edge, Graph
+from pgspec.jobs.drive.backend import Backend, Blocked, Halted, Move, Returned
+from pgspec.jobs.drive.stage import Memory, Stage
+from pgspec.jobs.drive.stops import Directions, Stop, directions
+from pgspec.project.server_binding import Label, ServerBinding
+from pgspec.tla.values import Value, format_value
+
+WATCHPOINTS = 4  # As x86 has
+
+
+class Mismatch(Exception):
+    pass
+
+
+class Walker:
+    def __init__(
+        self, stage: Stage, binding: ServerBinding, graph: Graph, constants: dict[str, Value]
+    ) -> None:
+        self._stage, self._binding, self._graph, self._constants = stage, binding, graph, constants
+        self._cached = cache(self._filled)
+        self.taken: set[int] = set()
+        self.unmoved: set[int] = set()  # Edges on which the backend stood still,
+        self.played: set[int] = set()  # and those that the extension took for it
+        self.tried: set[tuple[int, int]] = set()  # Each state, with a process that was seen to wait in it
+        self.put_off: set[tuple[int, int]] = set()  # Those that could not be tried in passing
+        self.steps: list[Edge] = []  # Of this path so far
+        self.compared: list[str] = []
+        self._memory: Memory = {}
+        self._unsettled: dict[int, tuple[str, ...]] = {}
+        self._owed: dict[int, str] = {}  # The answers that calls under way must give
+        self._early: set[int] = set()  # Whose next call has begun, to see that it waits
+        self._queued: set[int] = set()
+
+    def _label(self, name: str) -> Label:
+        if name not in self._binding.labels:
+            raise InputError(
+                f"this model takes the step {name}, which has no place here", shown(self._binding.path)
+            )
+        return self._binding.labels[name]
+
+    def _filled(
+        self, process: int, label: str, values: tuple[int, ...], changes: frozenset[str]
+    ) -> Directions:
+        step = {"process": process, "values": values, "changes": changes}
+        return directions(label, self._label(label), self._constants | step)
+
+    def _directions(self, edge: Edge) -> Directions:
+        before, after = (self._graph.states[state].shared for state in (edge.source, edge.target))
+        changes = frozenset(field for field in before if before[field] != after[field])
+        return self._cached(edge.process, edge.label, edge.values, changes)
+
+    def _differing(self, state: int) -> list[str]:
+        wanted = self._graph.states[state].shared
+        return [
+            field
+            for field in self.compared
+            if self._memory[field] != wanted[field]
+            and not any(field in each for each in self._unsettled.values())
+        ]
+
+    def _both(self, fields: Sequence[str], state: int) -> str:
+        wanted = self._graph.states[state].shared
+        return "; ".join(
+            f"{field} is {format_value(self._memory[field])} in the server, "
+            f"but {format_value(wanted[field])} in the spec"
+            for field in fields
+        )
+
+    def _compare(self, state: int) -> None:
+        if fields := self._differing(state):
+            raise Mismatch(self._both(fields, state))
+
+    def _words(self, stop: Stop, process: int) -> dict[str, tuple[str, int]]:
+        def is_meant(index: int) -> bool:
+            return {"": True, "self": index == process, "others": index != process}.get(
+                stop.which, stop.which == str(index)
+            )
+
+        words = enumerate(self._stage.words(stop.name), 1)
+        return {word: (stop.name, index) for index, word in words if is_meant(index)}
+
+    def _store(self, backend: Backend, stop: Stop, state: int) -> bool:
+        """The compiler orders plain stores as it likes, so this waits until they have all been made."""
+        wanted, changes = self._graph.states[state].shared, 0
+        while fields := self._differing(state):
+            differing = {
+                word: (field, index)
+                for field in fields
+                for index, (word, now, then) in enumerate(
+                    zip(self._stage.words(field), self._memory[field], wanted[field], strict=True), 1
+                )
+                if now != then
+            }
+            words = self._words(stop, backend.process) if stop.name else differing
+            if changes <= 1:  # Its first change tells the most.
+                both = self._both(fields, state)
+            try:
+                backend.watch("watch", dict(list(words.items())[:WATCHPOINTS]))
+            except Halted as halted:
+                raise Mismatch(f"{both}. The backend goes on, and {halted} before they are equal") from None
+            self._memory, changes = self._stage.memory(backend.process), changes + 1
+        return changes > 0
+
+    def _run_to(self, backend: Backend, stop: Stop, state: int) -> bool:
+        """Whether it has moved."""
+        if not backend.in_call:
+            raise Mismatch(f"the backend should {stop}, but its call has returned")
+        if stop.verb == "stores":
+            return self._store(backend, stop, state)
+        try:
+            if stop.verb == "enter":
+                backend.enter(stop.name)
+            elif stop.verb == "leave":
+                backend.leave(stop.name)
+            elif stop.verb == "access":
+                backend.watch("awatch", self._words(stop, backend.process))
+            else:
+                backend.finish()
+        except Halted as halted:
+            raise Mismatch(f"the backend should {stop}, but it {halted}") from None
+        self._memory = self._stage.memory(backend.process)
+        return True
+
+    def _step(self, number: int) -> None:
+        edge = self._graph.edges[number]
+        process, label = edge.process, self._label(edge.label)
+        backend, after = self._stage.backends[process], self._graph.states[edge.target]
+        self.steps.append(edge)
+        self._stage.moves.append(Move("step", (len(self.steps), process, edge.label)))
+        if edge.source == edge.target:  # As in a write that never ends
+            self.unmoved.add(number)
+            return
+        query, stops, returns, self._unsettled[process] = self._directions(edge)
+        if query and process not in self._early:
+            if backend.in_call:
+                raise Mismatch("the backend should begin a call, but its last has not returned")
+            self._stage.begin(process, query)
+        self._early.discard(process)
+        self._queued.discard(process)
+        if returns:
+            self._owed[process] = f"{self._owed.get(process, '')} {returns}".strip()
+        moved = [self._run_to(backend, stop, edge.target) for stop in stops]
+        if label.played:
+            self.played.add(number)
+            self._stage.restore(after.shared)
+            self._memory = self._stage.memory(process)
+        elif not any(moved):
+            self.unmoved.add(number)
+        self._compare(edge.target)
+        if not backend.in_call and (owed := self._owed.pop(process, backend.answer)) != backend.answer:
+            raise Mismatch(f"the call returns {backend.answer} in the server, but {owed} in the spec")
+        if backend.in_call and after.done[process - 1] and process not in self._binding.first:
+            raise Mismatch("the process has ended in the spec, but the backend's call has not returned")
+
+    def waiting(self, state: int) -> list[int]:
+        at = self._graph.states[state]
+        return [process for process, done in enumerate(at.done, 1) if not done and process not in at.ready]
+
+    def _try_wait(self, state: int, process: int, rest: Sequence[int]) -> None:
+        backend = self._stage.backends[process]
+        edge = next((edge for number in rest if (edge := self._graph.edges[number]).process == process), None)
+        query, stops, *_ = self._directions(edge) if edge else ("", ())
+        if (edge and self._label(edge.label).played) or not (backend.in_call or query):
+            return
+        if not backend.in_call:
+            self._stage.begin(process, query)
+            self._early.add(process)
+        try:
+            with suppress(Returned):
+                if stops and stops[0].verb == "leave":
+                    backend.leave(stops[0].name)
+                else:
+                    backend.finish()
+        except Blocked as blocked:
+            if "LWLock" in str(blocked):
+                self._queued.add(process)
+        else:
+            raise Mismatch(f"process {process} must now wait in the spec, but its backend goes on")
+        self._memory = self._stage.memory(process)
+        if fields := self._differing(state):
+            raise Mismatch(f"process {process} must now wait, but goes on until {self._both(fields, state)}")
+        self.tried.add((state, process))
+
+    def _try_waits(self, state: int, rest: Sequence[int], *, is_last: bool) -> None:
+        """An LWLock wakes its queue in order and a spec does not, so two may queue only at a path's end."""
+        for process in self.waiting(state):
+            if (state, process) in self.tried:
+                continue
+            if self._queued - {process} and not is_last:
+                self.put_off.add((state, process))
+            else:
+                self._try_wait(state, process, rest)
+
+    def _reset(self) -> None:
+        self._stage.drain()
+        for each in (self._stage.moves, self.steps, self._unsettled, self._owed, self._early, self._queued):
+            each.clear()
+        self._stage.restore(initial := self._graph.states[0].shared)
+        self._memory = self._stage.memory(0)
+        self.compared = [field for field in initial if field in self._memory]
+        if not self.compared:
+            raise InputError("Describe shows no field of the spec's Shared", shown(self._binding.extension))
+        for process, label in self._binding.first.items():
+            query, stops, *_ = directions(str(process), label, self._constants)
+            self._stage.begin(process, query)
+            for stop in stops:
+                self._run_to(self._stage.backends[process], stop, 0)
+        self._compare(0)
+
+    def walk(self, path: Sequence[int], *, try_waits: bool = True, stop_after: int | None = None) -> None:
+        """With `stop_after`, it goes only that far, to try the waits there."""
+        self._reset()
+        for done, number in enumerate(path[:stop_after], 1):
+            try:
+                self._step(number)
+            except QueryError as error:
+                raise Mismatch(f"the call fails with {error}") from None
+            self.taken.add(number)
+            if try_waits and stop_after in (None, done):
+                self._try_waits(
+                    self._graph.edges[number].target, path[done:], is_last=done == (stop_after or len(path))
+                )
