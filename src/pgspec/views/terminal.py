@@ -21,11 +21,15 @@ from pgspec.jobs.verify.answers import Answer
 from pgspec.project.mechanism import Model
 from pgspec.tla.values import format_constants
 from pgspec.views.story import printable
-<<<<<<< HEAD
-from pgspec.views.summary import PARTS, AnyResult, left_out_words, not_produced_words, summarize, verdict_of
-=======
-from pgspec.views.summary import PARTS, AnyResult, left_out_words, servers_words, summarize, verdict_of
->>>>>>> 76c3bb8 (Drive unmodified PostgreSQL along a spec, under gdb)
+from pgspec.views.summary import (
+    PARTS,
+    AnyResult,
+    left_out_words,
+    not_produced_words,
+    servers_words,
+    summarize,
+    verdict_of,
+)
 
 MARKS = {
     Status.OK: Text("ok", "green"),
