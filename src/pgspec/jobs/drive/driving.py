@@ -46,7 +46,7 @@ def _walk_graph(walker: Walker, graph: Graph, sample: int | None, on_path: Calla
         on_path()
     for state, process in () if sample else sorted(walker.put_off):
         if (state, process) not in walker.tried:
-            walker.walk((path := tours.to(state)) + tours.onward(state), stop_after=len(path))
+            walker.try_waits_after(tours.to(state), tours.onward(state))
             on_path()
 
 

@@ -1,4 +1,4 @@
-"""Few and long paths that take every edge: a backend cannot be put back, so each must run to its end."""
+"""Paths that take every edge, few and long, since a backend cannot be put back to an earlier state."""
 
 import random
 from collections import deque

@@ -216,16 +216,37 @@ class Walker:
                 self._run_to(self._stage.backends[process], stop, 0)
         self._compare(0)
 
-    def walk(self, path: Sequence[int], *, try_waits: bool = True, stop_after: int | None = None) -> None:
-        """With `stop_after`, it goes only that far, to try the waits there."""
+    def _take(self, number: int) -> None:
+        try:
+            self._step(number)
+        except QueryError as error:
+            raise Mismatch(f"the call fails with {error}") from None
+        self.taken.add(number)
+
+    def _worth_taking(self, path: Sequence[int]) -> int:
+        """Its new edges, and the next step of whoever took one, which shows the way that it has turned."""
+        if any(label.played for label in self._binding.labels.values()):
+            return len(path)  # A call may need played steps to end.
+        length, unsure = 0, set()
+        for done, number in enumerate(path, 1):
+            if number not in self.taken:
+                length = done
+                unsure.add(self._graph.edges[number].process)
+            elif (process := self._graph.edges[number].process) in unsure:
+                length = done
+                unsure.remove(process)
+        return length
+
+    def walk(self, path: Sequence[int], *, try_waits: bool = True) -> None:
         self._reset()
-        for done, number in enumerate(path[:stop_after], 1):
-            try:
-                self._step(number)
-            except QueryError as error:
-                raise Mismatch(f"the call fails with {error}") from None
-            self.taken.add(number)
-            if try_waits and stop_after in (None, done):
-                self._try_waits(
-                    self._graph.edges[number].target, path[done:], is_last=done == (stop_after or len(path))
-                )
+        length = self._worth_taking(path)
+        for done, number in enumerate(path[:length], 1):
+            self._take(number)
+            if try_waits:
+                self._try_waits(self._graph.edges[number].target, path[done:], is_last=done == length)
+
+    def try_waits_after(self, path: Sequence[int], rest: Sequence[int]) -> None:
+        self._reset()
+        for number in path:
+            self._take(number)
+        self._try_waits(self._graph.edges[path[-1]].target, rest, is_last=True)

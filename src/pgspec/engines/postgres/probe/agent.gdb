@@ -8,7 +8,7 @@ handle all nostop noprint pass
 python
 import os
 
-made, armed, stops = {}, set(), []
+made, stops = {}, []
 gdb.events.stop.connect(stops.append)
 
 
@@ -24,18 +24,13 @@ def make(trap):
 
 
 def resume(*traps):
-    """A trap is made once, and then only switched on and off."""
     # A watch compares with the value that it saw last, and others may have run since.
-    kept = {trap for trap in armed & set(traps) if not trap.startswith("watch")}
-    for trap in armed - kept:
-        made[trap].enabled = False
-    for trap in set(traps) - kept:
-        if trap in made:
-            made[trap].enabled = True
-        else:
+    for trap in list(made):
+        if trap not in traps or trap.startswith("watch"):
+            made.pop(trap).delete()
+    for trap in traps:
+        if trap not in made:
             made[trap] = make(trap)
-    armed.clear()
-    armed.update(traps)
     stops.clear()
     gdb.execute("continue", to_string=True)
     hit = getattr(stops[-1], "breakpoints", ()) if stops else ()
