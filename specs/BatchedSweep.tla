@@ -8,8 +8,7 @@
 EXTENDS Integers
 
 CONSTANTS
-  Hand,       \* "batched", as posted; "batched-once", without CountSpan;
-              \* or "batched-mended", where a wrap also counts every lap that it removes
+  Hand,       \* "batched", as posted; or "batched-mended", where only a wrap counts, every lap that it removes
   BatchSize,
   NBuffers,
   NBackends,
@@ -17,7 +16,7 @@ CONSTANTS
   NSyncs,     \* The bgwriter's looks at the hand
   Omit        \* Always empty
 
-ASSUME KnownHand == Hand \in {"batched", "batched-once", "batched-mended"} /\ Omit = {}
+ASSUME KnownHand == Hand \in {"batched", "batched-mended"} /\ Omit = {}
 ASSUME BatchFitsPool == BatchSize \in 1..NBuffers
 ASSUME EveryoneWorks == NBackends >= 1 /\ NCalls >= 1
 

@@ -1,10 +1,15 @@
-/* buf_header.c: a buffer's state word and its two locks. Where PostgreSQL spins, this sleeps. */
+/*
+ * buf_header.c: a buffer's state word and its two locks. Where PostgreSQL spins, this sleeps.
+ *
+ * The state words and the hand are memory_order_seq_cst throughout, as PostgreSQL's updates are
+ * full barriers. With only acquires and releases, some runs are no interleaving of the spec's
+ * steps.
+ */
 #include "clocksweep/buf_internals.h"
 
 #include "runtime/hooks.h"
 #include "runtime/process.h"
 
-/* Only a guess, for a compare-and-swap to confirm. */
 unsigned
 ReadState(BufferDesc *buf)
 {
@@ -70,7 +75,7 @@ UnlockContent(BufferDesc *buf, unsigned pins)
     return state;
 }
 
-/* Needs no header lock. The release keeps our use of the page ahead of its eviction. */
+/* Needs no header lock. */
 unsigned
 UnpinBuffer(BufferDesc *buf)
 {

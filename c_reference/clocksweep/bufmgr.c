@@ -6,7 +6,7 @@
 #include "runtime/hooks.h"
 #include "runtime/process.h"
 
-/* The acquire keeps our look at the tag and the page behind whoever set them. */
+/* Fails if the state is not *state, and then says what it is. */
 static bool
 AddPin(BufferDesc *buf, unsigned *state)
 {

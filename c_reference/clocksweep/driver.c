@@ -14,7 +14,6 @@ typedef enum HandDesign
     MASTER,
     COUNT_LAPS,
     BATCHED,
-    BATCHED_ONCE,
     BATCHED_MENDED
 } HandDesign;
 
@@ -42,8 +41,7 @@ ReadWorkload(void)
 int
 SetUp(void)
 {
-    static const char *const hands[] = {"master",       "count-laps",     "batched",
-                                        "batched-once", "batched-mended", NULL};
+    static const char *const hands[] = {"master", "count-laps", "batched", "batched-mended", NULL};
 
     Hand = EnumConstant("Hand", MASTER, hands);
     NBuffers = IntConstant("NBuffers", 2, 1, 65536);

@@ -19,8 +19,7 @@ WrapHand(BufferPool *pool, unsigned *expected)
     if (Has("wrap-cas"))
         success = atomic_compare_exchange_strong(&control->nextVictimBuffer, expected, wrapped);
     else
-        *expected =
-            atomic_exchange_explicit(&control->nextVictimBuffer, wrapped, memory_order_relaxed);
+        *expected = atomic_exchange(&control->nextVictimBuffer, wrapped);
     if (success)
         control->completePasses += laps;
     LWLockRelease(&control->buffer_strategy_lock);
@@ -28,10 +27,7 @@ WrapHand(BufferPool *pool, unsigned *expected)
     return success;
 }
 
-/*
- * Returns the hand's position, from 0. No page needs the tick to be ordered, but without
- * that it could pass this backend's steps at the buffers, and the run be no interleaving.
- */
+/* Returns the hand's position, from 0. */
 unsigned
 ClockSweepTick(BufferPool *pool)
 {
@@ -47,7 +43,7 @@ ClockSweepTick(BufferPool *pool)
     return victim % pool->NBuffers;
 }
 
-/* The acquire keeps our look at the tag and the page behind their last users. */
+/* Fails if the state is not *state, and then says what it is. */
 static bool
 PinVictim(BufferDesc *buf, unsigned *state)
 {
