@@ -40,7 +40,7 @@ def replay(
         raise InputError(f"{'--bindir' if bindir else '-o'} needs --postgres")
     with workbench(**options) as bench:
         results: Sequence[ReplayResult] = (
-            driving.drive_named(bench, names, settings, bindir, output)
+            driving.drive_asked(bench, names, settings, bindir, output)
             if postgres
             else replaying.replay_asked(bench, names, settings)
         )

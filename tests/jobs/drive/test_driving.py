@@ -1,5 +1,6 @@
 """Against running servers: the default one, and any in PGSPEC_TEST_BINDIRS, a list like PATH."""
 
+import itertools
 import os
 import re
 import shutil
@@ -9,16 +10,18 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
-from conftest import CATALOGUE, PGSPEC, edit
+from conftest import CATALOGUE, PGSPEC, ROOT, edit
 
 from pgspec.base.errors import Status, ToolError
 from pgspec.engines.postgres.extension import extension_source
 from pgspec.engines.postgres.installation import Installation, find_installation
+from pgspec.jobs.drive import driving
 from pgspec.jobs.drive.driving import drive_model, fitting_models
-from pgspec.jobs.drive.stage import set_stage
+from pgspec.jobs.drive.stage import prepare_extension, set_stage
 from pgspec.jobs.drive.tours import Tours
 from pgspec.jobs.drive.walking import Mismatch, Walker
 from pgspec.jobs.replay.export import export_graph
@@ -27,7 +30,14 @@ from pgspec.project.server_binding import binding_for
 
 OTHERS = [Path(name) for name in os.environ.get("PGSPEC_TEST_BINDIRS", "").split(os.pathsep) if name]
 TWO = {"NBackends": 2, "NTxns": 2}
-LACKS = ("cannot find the initdb", "found no ", "server headers", "cannot attach", "hardware watchpoint")
+LACKS = (
+    "only on Linux",
+    "cannot find the initdb",
+    "found no ",
+    "server headers",
+    "cannot attach",
+    "hardware watchpoint",
+)
 
 
 def changed(name, **changes):
@@ -42,8 +52,10 @@ def small_clog(request, warm_bench):
     with ExitStack() as ending:
         try:
             server = find_installation("initdb", request.param)
-            source = extension_source(binding.extension, constants)
-            stage = ending.enter_context(set_stage(warm_bench, server, binding, source, 3))
+            library = prepare_extension(
+                warm_bench, server, binding, extension_source(binding.extension, constants)
+            )
+            stage = ending.enter_context(set_stage(warm_bench, server, binding, library, 3))
         except ToolError as error:
             if any(lack in str(error) for lack in LACKS):
                 pytest.skip(str(error))
@@ -135,6 +147,21 @@ def test_a_script_needs_no_pgspec(pgspec, server, tmp_path):
     assert f"PostgreSQL {server.version} shows the damage" in pgspec(*arguments).out
     status, last = run_script(script, server)
     assert (status, last.startswith("HARM: the hand has ticked 4 times")) == (1, True)
+
+
+def test_a_stored_counterexample_that_omits_a_safeguard_is_not_what_the_server_does(pgspec, server):
+    (trace,) = ROOT.glob("traces/clog/no-cas.*json*")
+    run = pgspec("replay", trace, "--postgres", "--bindir", server.bindir, "--json")
+    assert (run.status, run.result["function"]) == (1, "TransactionGroupUpdateXidStatus")
+    assert run.result["path"][-1].endswith(":Push") and run.result["mismatch"].startswith("groupFirst is")
+
+
+def test_the_time_limit_leaves_it_undecided(warm_bench, server, monkeypatch):
+    clock = itertools.count(step=10**4)
+    monkeypatch.setattr(driving, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(warm_bench, "timeout", 10**3)
+    result = drive_model(warm_bench, CATALOGUE.model("clocksweep/hand"), server)
+    assert result.status is Status.UNDECIDED and result.undecided.startswith("the time ran out after")
 
 
 def test_one_lock_and_banks_are_told_apart(warm_bench, server):

@@ -15,7 +15,7 @@ from pgspec.jobs.check.targets import Target
 from pgspec.jobs.drive.backend import Move
 from pgspec.jobs.drive.result import DriveResult
 from pgspec.jobs.drive.script import require_script_place, write_script
-from pgspec.jobs.drive.stage import Stage, set_stage
+from pgspec.jobs.drive.stage import Stage, prepare_extension, set_stage
 from pgspec.jobs.drive.stops import filled
 from pgspec.jobs.drive.tours import Tours, sampled
 from pgspec.jobs.drive.walking import Mismatch, Walker
@@ -23,19 +23,16 @@ from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.result import Finding
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import Model
-from pgspec.project.server_binding import Damage, ServerBinding, binding_for, fits
+from pgspec.project.server_binding import Damage, binding_for, fits
 from pgspec.project.source_map import load_source_map
 from pgspec.tla.config import Settings
+from pgspec.tla.itf import load_trace
 from pgspec.tla.trace import Trace
 
 
 def _function(model: Model, label: str) -> str:
     mapped = load_source_map(model.mechanism)
     return " or ".join(each.name for each in mapped.functions if label in each.labels) if mapped else ""
-
-
-def _waits(walker: Walker, graph: Graph) -> list[tuple[int, int]]:
-    return [(state, process) for state in range(len(graph.states)) for process in walker.waiting(state)]
 
 
 def _walk_graph(walker: Walker, graph: Graph, sample: int | None, on_path: Callable[[], None]) -> None:
@@ -69,66 +66,83 @@ def _damage(stage: Stage, damage: Damage, trace: Trace) -> str | None:
     return None if found == expected else filled(damage.says, {"found": found, "expected": expected})
 
 
+def _walk_trace(walker: Walker, graph: Graph) -> None:
+    forward = {edge.source: n for n, edge in enumerate(graph.edges) if edge.target == edge.source + 1}
+    walker.walk([forward[state] for state in range(len(graph.states) - 1)], try_waits=False)
+
+
+def _tally(model: Model, graph: Graph, walker: Walker, trace: Trace | None) -> DriveResult:
+    return DriveResult(
+        model=model.name,
+        counterexample=bool(trace and trace.violated),
+        edges=len(graph.states) - 1 if trace else len(graph.edges),
+        edges_replayed=len(walker.taken),
+        unmoved=Counter(graph.edges[number].label for number in sorted(walker.unmoved)),
+        played=Counter(graph.edges[number].label for number in sorted(walker.played)),
+        waits=0 if trace else sum(len(walker.waiting(state)) for state in range(len(graph.states))),
+        waits_tried=len(walker.tried),
+        compared=tuple(walker.compared),
+        not_compared=tuple(field for field in graph.states[0].shared if field not in walker.compared),
+    )
+
+
 def _drive(
     bench: Workbench,
     model: Model,
-    binding: ServerBinding,
     installation: Installation,
     trace: Trace | None,
     script: Path | None,
     sample: int | None,
 ) -> DriveResult:
-    graph, constants = export_graph(bench, model, trace), model.config.constants
+    binding, constants = binding_for(model), model.config.constants
     fit, source = binding.models.get(model.name), extension_source(binding.extension, constants)
-    deadline = bench.timeout and time.monotonic() + bench.timeout
-    message, is_damage = None, False
+    library = prepare_extension(bench, installation, binding, source)  # A lack shows before TLC runs.
+    graph = export_graph(bench, model, trace)
+    deadline, damage = bench.timeout and time.monotonic() + bench.timeout, None
     with (
         bench.progress.task(f"drive {model.name}") as tell,
-        set_stage(bench, installation, binding, source, len(graph.states[0].done)) as stage,
+        set_stage(bench, installation, binding, library, len(graph.states[0].done)) as stage,
     ):
 
         def on_path() -> None:
-            tell(f"{len(walker.taken):,} of {len(graph.edges):,} edges")
+            tell(so_far := f"{len(walker.taken):,} of {len(graph.edges):,} edges")
             if deadline and time.monotonic() > deadline:
-                raise ToolError(f"the time ran out after {len(walker.taken):,} of {len(graph.edges):,} edges")
+                raise ToolError(f"the time ran out after {so_far}")
 
         walker = Walker(stage, binding, graph, constants)
         try:
-            if not trace:
-                _walk_graph(walker, graph, sample, on_path)
+            if trace:
+                _walk_trace(walker, graph)
             else:
-                forward = {
-                    edge.source: n for n, edge in enumerate(graph.edges) if edge.target == edge.source + 1
-                }
-                walker.walk([forward[state] for state in range(len(graph.states) - 1)], try_waits=False)
-                if not (fit and fit.damage):
-                    raise ToolError(
-                        f"the server follows every step, but {binding.path.name} has no damage to ask it for"
-                    )
-                message, is_damage = _damage(stage, fit.damage, trace), True
+                _walk_graph(walker, graph, sample, on_path)
         except Mismatch as mismatch:
-            message = str(mismatch)
-    differs = bool(message) and not is_damage
-    if script and not differs:
+            place = _function(model, walker.steps[-1].label) if walker.steps else ""
+            finding = Finding(False, str(mismatch), walker.way, place)
+            return replace(
+                _tally(model, graph, walker, trace),
+                mismatches=1,
+                finding=finding,
+                hint=fit.hint if fit else "",
+            )
+        if trace and trace.violated:
+            if not (fit and fit.damage):
+                raise ToolError(
+                    f"the server follows every step, but {binding.path.name} has no damage to ask for"
+                )
+            damage = _damage(stage, fit.damage, trace)
+    if script:
         write_script(script, model, binding, installation, source, stage)
-    place = _function(model, walker.steps[-1].label) if differs and walker.steps else ""
-    steps = tuple(f"{edge.process}:{edge.label}" for edge in walker.steps)
-    return DriveResult(
-        model=model.name,
-        counterexample=bool(trace),
-        edges=len(graph.states) - 1 if trace else len(graph.edges),
-        edges_replayed=len(walker.taken),
-        mismatches=int(differs),
-        finding=Finding(is_damage, message, steps, place) if message else None,
-        unmoved=Counter(graph.edges[number].label for number in sorted(walker.unmoved)),
-        played=Counter(graph.edges[number].label for number in sorted(walker.played)),
-        waits=0 if trace else len(_waits(walker, graph)),
-        waits_tried=len(walker.tried),
-        compared=tuple(walker.compared),
-        not_compared=tuple(field for field in graph.states[0].shared if field not in walker.compared),
-        hint=fit.hint if fit and differs else "",
-        script=None if differs else script,
-    )
+    harm = Finding(True, damage, walker.way, "") if damage else None
+    return replace(_tally(model, graph, walker, trace), finding=harm, script=script)
+
+
+def _counterexample(bench: Workbench, model: Model) -> Trace | None:
+    if model.expected == "holds" and not model.changes:
+        return None
+    checked = check_target(bench, Target.of_model(model))
+    if checked.verdict == "undecided" or not (checked.trace or model.changes):
+        raise ToolError("; ".join(checked.problems) or "the model holds, so it has no counterexample")
+    return checked.trace
 
 
 def drive_model(
@@ -136,19 +150,18 @@ def drive_model(
     model: Model,
     installation: Installation,
     script: Path | None = None,
+    *,
+    trace: Trace | None = None,
     sample: int | None = None,
 ) -> DriveResult:
-    """Its counterexample if it has one, or else its graph. A `sample` of the paths is never a pass."""
-    binding, began, trace = binding_for(model), time.monotonic(), None
+    """That trace; or its counterexample if it has one; or its graph, of which a `sample` is never a pass."""
+    began = time.monotonic()
+    binding_for(model)  # Refuses a model before TLC runs.
     try:
-        if model.expected == "violated" or model.changes:
-            checked = check_target(bench, Target.of_model(model))
-            if checked.verdict == "undecided" or not (checked.trace or model.changes):
-                raise ToolError("; ".join(checked.problems) or "the model holds, so it has no counterexample")
-            trace = checked.trace
-        if script and not trace:
-            raise InputError(f"-o writes a counterexample's script, and {model.name} has none")
-        result = _drive(bench, model, binding, installation, trace, script, sample)
+        trace = trace or _counterexample(bench, model)
+        if script and not (trace and trace.violated):
+            raise InputError(f"-o writes a counterexample's script, and {model.name} has none here")
+        result = _drive(bench, model, installation, trace, script, sample)
     except ToolError as error:
         result = DriveResult(model.name, model.expected == "violated", undecided=str(error))
     return replace(result, server=installation.version, seconds=time.monotonic() - began)
@@ -169,19 +182,32 @@ def fitting_models(bench: Workbench, names: Sequence[str], installation: Install
     )
 
 
-def drive_named(
+def _stored(bench: Workbench, file: Path) -> tuple[Model, Trace]:
+    trace = load_trace(file)
+    if trace.model not in (model.name for model in bench.catalogue.models()):
+        raise InputError("this trace is of no model of the project, so no server can follow it", file)
+    return replace(bench.catalogue.model(trace.model), changes=trace.constants), trace
+
+
+def drive_asked(
     bench: Workbench, names: Sequence[str], settings: Settings, bindir: Path | None, script: Path | None
 ) -> list[DriveResult]:
-    if settings and bench.catalogue.wholly_named(names):
+    """Mechanisms, models and stored traces."""
+    files = [name for name in names if name.endswith((".json", ".gz"))]
+    others = [name for name in names if name not in files]
+    if settings and (files or bench.catalogue.wholly_named(names)):
         raise InputError("--set changes models, so name those, as in clog/subxids")
     installation = find_installation("initdb", bindir)
-    models = fitting_models(bench, names, installation)
+    models = fitting_models(bench, others, installation) if others or not files else []
     if settings:
         models = [
             replace(m, changes=Target.of_model(m).with_settings(settings).config.constants) for m in models
         ]
+    runs = [*((model, None) for model in models), *(_stored(bench, Path(file)) for file in files)]
     if script:
-        if len(models) > 1:
+        if len(runs) > 1:
             raise InputError("-o writes one counterexample's script, so name one model")
         require_script_place(script)
-    return bench.side_by_side(lambda model: drive_model(bench, model, installation, script), models)
+    return bench.side_by_side(
+        lambda run: drive_model(bench, run[0], installation, script, trace=run[1]), runs
+    )

@@ -1,6 +1,7 @@
 """A scratch server with a backend for each process, and one more that looks at shared memory."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -106,12 +107,19 @@ def _require_watchpoints(session: Session, gdb: Debugger, word: str) -> None:
     session.answer()
 
 
+def prepare_extension(
+    runner: Runner, installation: Installation, binding: ServerBinding, source: str
+) -> bytes:
+    if sys.platform != "linux":
+        raise ToolError("a server can be driven only on Linux")
+    find_gdb()
+    return build_extension(runner, compiler_command(), installation, binding.extension, source)
+
+
 @contextmanager
 def set_stage(
-    runner: Runner, installation: Installation, binding: ServerBinding, source: str, processes: int
+    runner: Runner, installation: Installation, binding: ServerBinding, library: bytes, processes: int
 ) -> Iterator[Stage]:
-    find_gdb()
-    library = build_extension(runner, compiler_command(), installation, binding.extension, source)
     with ExitStack() as ending:
         server = ending.enter_context(
             scratch_server(installation, SETTINGS | binding.settings, files={LIBRARY: library})

@@ -40,6 +40,10 @@ class Walker:
         self._early: set[int] = set()  # Whose next call has begun, to see that it waits
         self._queued: set[int] = set()
 
+    @property
+    def way(self) -> tuple[str, ...]:
+        return tuple(f"{edge.process}:{edge.label}" for edge in self.steps)
+
     def _label(self, name: str) -> Label:
         if name not in self._binding.labels:
             raise InputError(

@@ -16,6 +16,10 @@
 #include "utils/snapmgr.h"
 #include "utils/wait_event.h"
 
+#ifndef USE_UNNAMED_POSIX_SEMAPHORES
+#error "this reads unnamed POSIX semaphores, which are the default on Linux"
+#endif
+
 PG_MODULE_MAGIC;
 PGDLLEXPORT void _PG_init(void);
 
