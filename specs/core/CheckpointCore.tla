@@ -49,8 +49,10 @@ VARIABLES
 log == <<wal, commits, inserted, due, anchor>>
 pool == <<current, dirty, lock>>
 files == <<disk, unsynced>>
+\* @type: <<Set(Int), Set(Int), Set(Int), Set(Int)>>;
 xacts == <<committing, clog, clogFile, acknowledged>>
 cycle == <<step, round, begun, redo, oldest>>
+\* @type: <<Set(Int), Set(Int), Set(Int)>>;
 waits == <<needed, awaitedCuts, awaitedCommits>>
 durable == <<partitionOf, control, start, removed>>
 startup == <<phase, next, redone, rebuilt>>

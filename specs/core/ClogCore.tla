@@ -70,6 +70,7 @@ Init ==
 
 outside == <<clog, call>>
 list == <<groupFirst, groupNext, groupMember>>
+\* @type: <<Int -> Int, Int -> Int>>;
 ghosts == <<leader, rank>>
 Go(b, from, to) == pc[b] = from /\ pc' = [pc EXCEPT ![b] = to]
 Point(b, at) == nextidx' = [nextidx EXCEPT ![b] = at]

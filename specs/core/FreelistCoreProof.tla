@@ -4,7 +4,7 @@ EXTENDS FreelistCore, TLAPS
 
 ASSUME Intact == Omit = {}
 
-USE Marks, Intact DEF Has, Listed, list, Turn, MayAdd
+USE Marks, Intact, SMTT("r5") DEF Has, Listed, list, Turn, MayAdd
 
 LEMMA Initial == Init => Inv
   BY DEF Init, Inv, TypeOK, InHand, RanksCountDown, RanksDiffer, HeadIsFirst, TailIsLast, NoSharedVictim

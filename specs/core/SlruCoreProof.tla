@@ -4,7 +4,7 @@ EXTENDS SlruCore, TLAPS
 
 ASSUME Intact == Omit = {}
 
-USE Marks, Intact DEF Has, Holds, Usable, Goto, Mark
+USE Marks, Intact, SMTT("r10") DEF Has, Holds, Usable, Goto, Mark
 
 LEMMA Initial == Init => Inv
   BY DEF Init, Inv, TypeOK, LockedDuringIO, TransferIsFaithful, CleanMeansWritten, OneSlotPerPage, NoLostUpdate

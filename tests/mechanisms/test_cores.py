@@ -3,20 +3,18 @@
 import re
 
 import pytest
-from conftest import CATALOGUE, ROOT, needs_apalache, needs_tlaps
+from conftest import CATALOGUE, needs_apalache, needs_tlaps
 
 from pgspec.engines.tlc.resident import sharing_jvms
 from pgspec.jobs.check.checking import check_target
 from pgspec.jobs.check.targets import Target
 from pgspec.jobs.prove.by_apalache import prove_by_apalache
-from pgspec.jobs.prove.by_tlaps import prove_by_tlaps, require_the_theorem
+from pgspec.jobs.prove.by_tlaps import proof_modules, prove_by_tlaps
 from pgspec.jobs.prove.cores import CoreProof, core_sources, safeguards
 from pgspec.jobs.workbench import Workbench
 
 CORES = {plan.module: (mechanism, plan) for mechanism in CATALOGUE.mechanisms() for plan in mechanism.cores}
 each_core = pytest.mark.parametrize("name", CORES)
-RECORDED = sorted(path.stem.removesuffix("Proof") for path in ROOT.glob("specs/core/*Proof.tla"))
-each_recorded = pytest.mark.parametrize("name", RECORDED)
 
 
 @pytest.fixture(scope="module")
@@ -56,14 +54,14 @@ def test_a_core_is_linked_to_its_spec_and_has_only_its_safeguards(name):
     assert set(safeguards(core_sources(mechanism, plan))) <= set(mechanism.safeguards)
 
 
-@each_recorded
+@each_core
 def test_the_proof_of_record_states_the_theorem(shared, name):
-    module = core_sources(*CORES[name], "Proof").modules[f"{name}Proof"]
-    require_the_theorem(CoreProof.of(shared, *CORES[name], {}), module)
-    assert "OMITTED" not in module.text
+    modules = proof_modules(CoreProof.of(shared, *CORES[name], {}))
+    assert modules[0].name == f"{name}Proof"
+    assert not any("OMITTED" in module.text for module in modules)
 
 
-@each_recorded
+@each_core
 def test_tlaps_proves_it(bench, name):
     result = prove_by_tlaps(bench, needs_tlaps(), CoreProof.of(bench, *CORES[name], {}))
     assert (result.verdict, result.problem) == ("proved", None)

@@ -119,7 +119,7 @@ class Processes:
         cwd: Path,
         on_line: Callable[[str], object],
         timeout: float | None = None,
-        stdin: IO[bytes] | None = None,
+        stdin: IO[bytes] | int | None = None,
         stdout: IO[bytes] | None = None,
     ) -> int | None:
         """The exit status, or None after a time-out."""

@@ -227,6 +227,25 @@ def test_a_gap_in_a_proof_is_undecided(tally):
     assert result.verdict == "undecided"
 
 
+def share_a_lemma(tally, text):
+    module = f"---- MODULE Shared ----\nEXTENDS TallyCore\n{text}\n====\n"
+    (tally.root / "specs/core/Shared.tla").write_text(module)
+    return tally(("TallyCore, TLAPS", "TallyCore, Shared, TLAPS"), engine="tlaps", file="TallyCoreProof")
+
+
+@pytest.mark.parametrize(("lemma", "verdict"), [("1 < 2", "proved"), ("2 < 1", "undecided")])
+def test_the_lemmas_of_another_module_are_checked_too(tally, lemma, verdict):
+    needs_tlaps()
+    result = share_a_lemma(tally, f"LEMMA {lemma} OBVIOUS")
+    assert (result.verdict, "Shared.tla:3" in (result.problem or "")) == (verdict, verdict != "proved")
+
+
+def test_another_module_may_assume_nothing(tally, tmp_path, monkeypatch):
+    fake_tlapm(tmp_path, monkeypatch, "1.6.0")
+    with pytest.raises(InputError, match=r"Shared\.tla:3: .*only this assumption"):
+        share_a_lemma(tally, "AXIOM FALSE")
+
+
 def fake_tlapm(folder, monkeypatch, version):
     (program := folder / "bin/tlapm").parent.mkdir()
     program.write_text(f"#!/bin/sh\necho {version}\n")
@@ -240,6 +259,8 @@ def fake_tlapm(folder, monkeypatch, version):
         ("=> []Safe", "=> []TypeOK", "must prove THEOREM"),
         ("\nUSE", "AXIOM FALSE\nUSE", "only this assumption"),
         ("TallyCore, TLAPS", "TallyCore, TLAPS, Other", "must extend just"),
+        ("\nUSE", "Other == INSTANCE TallyCore WITH Omit <- {1}\nUSE", "no INSTANCE"),
+        ("TallyCore, TLAPS", "TLAPS", "must extend TallyCore"),
     ],
 )
 def test_a_proof_of_something_else_is_refused(tally, tmp_path, monkeypatch, old, new, message):

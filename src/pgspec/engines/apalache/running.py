@@ -23,6 +23,15 @@ OLDEST_JAVA = 21
 INPUT_ERRORS = {75, 120, 255}  # An unsupported expression, a type error, and the rest
 # Z3's older arithmetic, with no relevancy filter, is faster on these formulas.
 TUNING = "z3.smt.arith.solver=2:z3.smt.relevancy=0"
+# A run is short, or spent in Z3, so the optimizing compiler would cost more than it saves.
+JAVA_OPTIONS = (
+    "-Xmx4g",
+    "-Xss16m",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    OFFLINE,
+)
 
 
 @dataclass(frozen=True)
@@ -114,10 +123,10 @@ def ask(runner: Runner, query: Query, log: Callable[[str], object] = len) -> Ans
 
 def _ask_part(runner: Runner, query: Query, log: Callable[[str], object], transitions: str) -> Answer:
     apalache = find_apalache()
-    java = [str(apalache.java.path), "-Xmx4g", "-Xss16m", "-XX:+UseSerialGC", "-XX:-UsePerfData", OFFLINE]
     tuning = f"{TUNING}:search.transitionFilter={transitions}" if transitions else TUNING
     command = [
-        *java,
+        str(apalache.java.path),
+        *JAVA_OPTIONS,
         *os.environ.get("PGSPEC_JAVA_OPTIONS", "").split(),
         *("-Djava.io.tmpdir=tmp", "-Duser.home=tmp", "-jar", str(apalache.jar), "check"),
         *(f"--init={query.init}", f"--inv={query.invariant}", f"--length={query.length}", "--no-deadlock"),

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -79,10 +80,11 @@ def check_proofs(
         lines.append(line)
         log(f"{line}\n")
         if place := re.match(r"@!!loc:(\d+)", line):
-            report(f"line {place[1]}")
+            report(f"{root}.tla:{place[1]}")
 
     with runner.jvm_slots, tempfile.TemporaryDirectory(prefix="pgspec-") as scratch:
         for name, text in modules.items():
             (Path(scratch) / f"{name}.tla").write_text(text, encoding="utf-8")
-        status = runner.processes.run(command, Path(scratch), listen, runner.timeout)
+        # It polls its input for commands, and would spin at the end of /dev/null.
+        status = runner.processes.run(command, Path(scratch), listen, runner.timeout, subprocess.PIPE)
     return outcome("\n".join(lines), status)

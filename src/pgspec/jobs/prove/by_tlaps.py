@@ -1,6 +1,7 @@
 """A core's proof of record: its sibling module, checked by TLAPS."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pgspec.base.errors import InputError
@@ -22,28 +23,40 @@ def _words(node: syntax.Node) -> str:
     return " ".join(syntax.text(node).split())
 
 
-def require_the_theorem(proof: CoreProof, module: Module) -> None:
-    """tlapm checks whatever it is given, and believes the theorems of other modules, and any assumption."""
-
-    def refuse(cause: str, line: int | None = None) -> InputError:
-        return InputError(cause, shown(module.path), line)
-
+def _require_checkable(module: Module, known: set[str]) -> None:
+    """tlapm believes any assumption, and the theorems of the modules that it imports."""
     if line := syntax.first_error(module.tree):
-        raise refuse("pgspec cannot read this", line)
-    if sorted(module.imports) != sorted([proof.plan.module, "TLAPS"]):
-        raise refuse(f"a proof must extend just {proof.plan.module} and TLAPS")
+        raise InputError("pgspec cannot read this", shown(module.path), line)
+    if module.imports != module.extends or not known.issuperset(module.imports):
+        cause = "a proof must extend just its core's modules, TLAPS and other proofs, with no INSTANCE"
+        raise InputError(cause, shown(module.path))
     for assumption in syntax.find(module.tree, "assumption"):
         if _words(assumption) != f"ASSUME Intact == {INTACT}":
-            raise refuse(
-                f"a proof may have only this assumption: ASSUME Intact == {INTACT}", syntax.line(assumption)
-            )
+            cause = f"a proof may have only this assumption: ASSUME Intact == {INTACT}"
+            raise InputError(cause, shown(module.path), syntax.line(assumption))
+
+
+def proof_modules(proof: CoreProof) -> list[Module]:
+    """The sibling, and then those whose lemmas it uses. Each must be checked."""
+    sources = core_sources(proof.mechanism, proof.plan, "Proof")
+    given = {module.name for module in proof.sources.extended_by(proof.plan.module)} | {"TLAPS"}
+    modules = [each for each in sources.extended_by(f"{proof.plan.module}Proof") if each.name not in given]
+    for module in modules:
+        _require_checkable(module, given | {each.name for each in modules})
+    _require_the_theorem(proof, modules[0])
+    return modules
+
+
+def _require_the_theorem(proof: CoreProof, module: Module) -> None:
+    if proof.plan.module not in module.extends:
+        raise InputError(f"this must extend {proof.plan.module}", shown(module.path))
     for other in proof.sources.modules.values():
         for theorem in syntax.find(other.tree, "theorem"):
             raise InputError("TLAPS would not check a theorem here", shown(other.path), syntax.line(theorem))
     claim = "StartsRight /\\ [][StepsRight]_vars /\\ []Safe" if proof.core.refines else "[]Safe"
     wanted = f"Init /\\ [][Next]_vars => {claim}"
     if wanted not in (_words(syntax.part(each, "statement")) for each in module.units("theorem")):
-        raise refuse(f"this must prove THEOREM {wanted}")
+        raise InputError(f"this must prove THEOREM {wanted}", shown(module.path))
     subscript = proof.core.formulas.definitions.get("vars")
     if not subscript or {item.name for item in subscript.items()} != proof.core.formulas.variables.keys():
         raise InputError("vars must be the tuple of all variables", shown(proof.core.module.path))
@@ -60,29 +73,25 @@ def _explained(bench: Workbench, proof: CoreProof, result: ProveResult) -> Prove
     return result
 
 
+def _unproved(module: Module, numbers: Sequence[int]) -> str:
+    lines = module.text.split("\n")
+    return "\n".join(f"TLAPS cannot prove {shown(module.path)}:{n}: {lines[n - 1].strip()}" for n in numbers)
+
+
 def prove_by_tlaps(bench: Workbench, tlaps: Tlaps, proof: CoreProof) -> ProveResult:
-    sources, root = core_sources(proof.mechanism, proof.plan, "Proof"), f"{proof.plan.module}Proof"
-    module = sources.modules[root]
-    require_the_theorem(proof, module)
-    omit = {"Omit": proof.settings["Omit"]}
-    modules = {name: each.text for name, each in sources.modules.items() if name != "TLAPS"}
-    modules[root] = module.text.replace(INTACT, f"Omit = {format_value(omit['Omit'])}")
-    result = replace(proof.result(THEOREM, "tlaps", tlaps.version), sizes="any", constants=omit).begun(
-        bench.out
-    )
+    modules, omit = proof_modules(proof), proof.settings["Omit"]
+    texts = {each.name: each.text.replace(INTACT, f"Omit = {format_value(omit)}") for each in modules}
+    texts |= {name: each.text for name, each in proof.sources.modules.items() if name != "TLAPS"}
+    result = replace(proof.result(THEOREM, "tlaps", tlaps.version), sizes="any", constants={"Omit": omit})
+    result, began = result.begun(bench.out), time.monotonic()
     assert result.log_path
-    began = time.monotonic()
-    with (
-        result.log_path.open("a", encoding="utf-8", buffering=1) as log,
-        bench.progress.task(f"prove {result.name}") as report,
-    ):
-        answer = check_proofs(bench, tlaps, modules, root, log.write, report)
+    with result.log_path.open("a", encoding="utf-8", buffering=1) as log:
+        for module in modules:
+            with bench.progress.task(f"prove {result.name}") as report:
+                answer = check_proofs(bench, tlaps, texts, module.name, log.write, report)
+            if not answer.proved:
+                break
     result = replace(result, seconds=time.monotonic() - began, problem=answer.undecided)
     if answer.failed_lines:
-        lines = module.text.split("\n")
-        steps = (
-            f"TLAPS cannot prove {shown(module.path)}:{n}: {lines[n - 1].strip()}"
-            for n in answer.failed_lines[:5]
-        )
-        return _explained(bench, proof, replace(result, problem="\n".join(steps)))
+        return _explained(bench, proof, replace(result, problem=_unproved(module, answer.failed_lines[:5])))
     return result.judged(THEOREM, False) if answer.proved else result
