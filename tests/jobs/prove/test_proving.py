@@ -9,7 +9,7 @@ from conftest import edit, needs_apalache, needs_tlaps
 
 from pgspec.base.errors import InputError, ToolError
 from pgspec.base.runner import Runner
-from pgspec.engines.smt import solvers
+from pgspec.engines.smt import deciding, solvers
 from pgspec.engines.tlaps.running import find_tlaps, outcome
 from pgspec.jobs.prove.cores import chosen_cores
 from pgspec.jobs.prove.proving import prove, prove_theorem
@@ -113,9 +113,17 @@ def test_a_set_may_be_empty(tally):
     assert tally((CLAIM, "Safe == \\E b \\in Backends : TRUE"), only=["safe"]).verdict == "undecided"
 
 
+@pytest.mark.parametrize(("omit", "verdict"), [({}, "proved"), ({"Omit": "cas"}, "violated")])
+def test_to_go_by_clause_drops_no_goal(tally, monkeypatch, omit, verdict):
+    monkeypatch.setattr(deciding, "MANY_GOALS", 0)
+    assert tally(only=["inductive"], **omit).verdict == verdict
+
+
 @pytest.mark.parametrize("solver", ["z3", "cvc5"])
 def test_both_solvers_must_agree(tally, monkeypatch, solver):
-    monkeypatch.setitem(solvers.OPENINGS, solver, re.sub(r"rlimit \d+", "rlimit 1", solvers.OPENINGS[solver]))
+    monkeypatch.setattr(deciding, "MANY_GOALS", 0)
+    for openings in (solvers.OPENINGS, solvers.BRIEF_OPENINGS):
+        monkeypatch.setitem(openings, solver, re.sub(r"rlimit \d+", "rlimit 1", openings[solver]))
     result = tally(only=["inductive"])
     assert result.verdict == "undecided"
     assert f"{solver} answers unknown in Read" in result.problem

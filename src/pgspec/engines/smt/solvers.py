@@ -21,6 +21,11 @@ OPENINGS = {
     "cvc5": "(set-option :rlimit 1000000)(set-option :enum-inst true)"
     "(set-option :inst-max-level 3)(set-logic UFLIA)",
 }
+# For a first try, which ends soon enough without the limit on depth. That can keep cvc5 from an easy proof.
+BRIEF_OPENINGS = {
+    "z3": "(reset)(set-option :rlimit 600000)(set-option :produce-unsat-cores true)",
+    "cvc5": "(set-option :rlimit 100000)(set-option :enum-inst true)(set-logic UFLIA)",
+}
 
 
 class TimedOut(Exception):
@@ -62,9 +67,9 @@ class Solver:
         self.child.kill()
         raise ToolError(f"{self.name} failed: {' '.join([said, *self.child.lines])[-500:]}")
 
-    def check(self, script: str) -> str:
+    def check(self, script: str, briefly: bool = False) -> str:
         """It is "unsat", "sat" or "unknown"."""
-        answer = self.run(f"{OPENINGS[self.name]}\n{script}(check-sat)")
+        answer = self.run(f"{(BRIEF_OPENINGS if briefly else OPENINGS)[self.name]}\n{script}(check-sat)")
         return answer if answer in ("sat", "unsat") else "unknown"
 
     def premises_used(self) -> set[int]:
