@@ -60,15 +60,16 @@ Log ==
 
 \* The spec forgets that a round is full once it has scanned the pool, so that comes from before the step.
 Mapped(log, wasFull) ==
-  LET commits == {l \in DOMAIN wal : wal[l].kind = "commit"} IN
   [partitionOf |-> [p \in Pages |-> Part(p)],
-   log |-> log, commits |-> commits, inserted |-> Len(wal), flushed |-> flushed,
+   log |-> log, commits |-> {l \in DOMAIN wal : wal[l].kind = "commit"},
+   inserted |-> Len(wal), flushed |-> flushed,
    current |-> [p \in Pages |-> Held(p)], dirty |-> {tag[b] : b \in {b \in Buffers : dirty[b]}},
    lock |-> [p \in Pages |-> Lock(p)],
    disk |-> [p \in Pages |-> IF p \in CutInRedo THEN -2 ELSE Version(Last(disk[p]), p)],
    unsynced |-> Unsynced(disk) \cup CutInRedo,
    cutting |-> Cutting, committing |-> {recptr[b] : b \in Committers},
-   clog |-> IF Starting THEN clogFile ELSE clog, clogFile |-> clogFile, acknowledged |-> acknowledged \cap commits,
+   clog |-> IF Starting THEN clogFile ELSE clog, clogFile |-> clogFile,
+   acknowledged |-> {l \in acknowledged : l \in DOMAIN wal => wal[l].kind = "commit"},  \* A lost record counts.
    step |-> IF ~InRound THEN "SetRedo" ELSE IF Scanning /\ ~(WritesClog /\ pc[Ckpt] = "Mark") THEN "Await" ELSE "Sync",
    round |-> IF ~InRound THEN {} ELSE IF full[Ckpt] \/ wasFull THEN Partitions ELSE {partition[Ckpt]},
    begun |-> {n \in Partitions : Closing \/ n < partition[Ckpt] \/ (InRound /\ n = partition[Ckpt])},
@@ -104,6 +105,6 @@ MappedSpec ==
              core' = Mapped(log, wasFull)']_<<vars, core>>
 
 CoreInvariant == Core!Inv
-CoreImpliesClaim == Core!Safe => RecoverySucceeds /\ PagesMatchWal
+CoreImpliesClaim == Core!Safe => RecoverySucceeds /\ PagesMatchWal /\ CommitsSurvive
 RefinesCore == Core!Init /\ [][Core!Next]_core
 =============================================================================

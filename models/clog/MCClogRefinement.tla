@@ -52,5 +52,6 @@ Core == INSTANCE ClogCore WITH
 MappedSpec == Init /\ core = Mapped /\ [][Next /\ core' = Mapped']_<<vars, core>>
 
 CoreInvariant == Core!Inv
+CoreImpliesClaim == [][Core!StepsRight => [Atomic!Next]_Atomic!vars]_Observable
 RefinesCore == Core!Init /\ [][Core!Next]_core
 =============================================================================

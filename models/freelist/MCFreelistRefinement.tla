@@ -30,5 +30,6 @@ MappedSpec == Init /\ core = Mapped /\ [][Next /\ core' = Mapped']_<<vars, core>
 
 \* The spec may start with buffers listed, which is as good as the core's start if it satisfies Inv.
 CoreInvariant == Core!Inv
+CoreImpliesClaim == Core!Safe => NoDuplicate /\ NoCycle
 RefinesCore == [][Core!Next]_core
 =============================================================================

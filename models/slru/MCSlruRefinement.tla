@@ -24,5 +24,6 @@ MappedSpec == Init /\ core = Mapped /\ [][Next /\ core' = Mapped']_<<vars, core>
 
 \* The spec may start with pages cached, which is as good as the core's start if it satisfies Inv.
 CoreInvariant == Core!Inv
+CoreImpliesClaim == Core!Safe => OneSlotPerPage /\ NoLostUpdate
 RefinesCore == [][Core!Next]_core
 =============================================================================

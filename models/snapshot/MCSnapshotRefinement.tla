@@ -77,6 +77,8 @@ Reusing == {b \in Backends : core.pc[b] = "reused" \/ pc[b] \in {"TestCount", "C
 MappedSpec == Init /\ core = Mapped({}) /\ [][Next /\ \E known \in {Reusing} : core' = Mapped(known)']_<<vars, core>>
 
 CoreInvariant == IF Design = "shared-cache" THEN Cache!Inv ELSE Count!Inv
+CoreSafe == IF Design = "shared-cache" THEN Cache!Safe ELSE Count!Safe
+CoreImpliesClaim == [][Unobserved \/ (CoreSafe => [Atomic!Next]_Atomic!vars)]_<<status, request, snapshot>>
 CoreInit == IF Design = "shared-cache" THEN Cache!Init ELSE Count!Init
 RefinesCore == CoreInit /\ [][IF Design = "shared-cache" THEN Cache!Next ELSE Count!Next]_core
 =============================================================================

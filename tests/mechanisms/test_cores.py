@@ -24,6 +24,15 @@ def shared(tmp_path_factory):
         yield bench
 
 
+def check_without(bench, model, omitted, *lines):
+    """With these lines in place of its properties."""
+    target = Target.of_model(CATALOGUE.model(model))
+    config = target.config.without("INVARIANTS?|PROPERTY|PROPERTIES|CHECK_DEADLOCK")
+    config = config.with_lines(*lines, "CHECK_DEADLOCK FALSE").with_constants({"Omit": frozenset([omitted])})
+    result = check_target(bench, Target(model, target.module, target.sources, config))
+    return result.verdict, result.violated
+
+
 @pytest.mark.parametrize(
     ("model", "omitted"),
     [
@@ -37,10 +46,24 @@ def shared(tmp_path_factory):
     ],
 )
 def test_an_unsafe_design_does_not_refine_the_core(shared, model, omitted):
-    target = Target.of_model(CATALOGUE.model(model))
-    config = target.config.without("INVARIANTS?").with_constants({"Omit": frozenset([omitted])})
-    result = check_target(shared, Target(model, target.module, target.sources, config))
-    assert (result.verdict, result.violated) == ("violated", "RefinesCore")
+    assert check_without(shared, model, omitted, "PROPERTY RefinesCore") == ("violated", "RefinesCore")
+
+
+@pytest.mark.parametrize(
+    ("model", "omitted", "kind", "claim"),
+    [
+        ("checkpoint/refines-commit", "commit-flush", "INVARIANT", "CommitsSurvive"),
+        ("clog/invariant", "member-flag", "PROPERTY", "Linearizable"),
+        ("freelist/invariant", "not-in-list-test", "INVARIANT", "NoCycle"),
+        ("slru/refines-any-victim", "clear-dirty-first", "INVARIANT", "NoLostUpdate"),
+        ("snapshot/refines-cache-subxids", "invalidate-end", "PROPERTY", "Linearizable"),
+        ("snapshot/refines-count-subxids", "increment-prepare", "PROPERTY", "Linearizable"),
+    ],
+)
+def test_where_the_specs_claim_fails_so_does_the_cores(shared, model, omitted, kind, claim):
+    """In a safe design both hold, so even a mapping that hid the damage would pass."""
+    assert check_without(shared, model, omitted, f"{kind} {claim}") == ("violated", claim)
+    assert check_without(shared, model, omitted, f"{kind} CoreImpliesClaim") == ("holds", None)
 
 
 @each_core

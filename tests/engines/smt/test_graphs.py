@@ -92,6 +92,21 @@ def test_the_whole_graph(shared, name):
     print(f"{name}: {len(successors)} states, {sum(map(len, successors.values()))} edges")
 
 
+def test_the_checkpoints_graph_with_a_record(shared):
+    """Only now is anything logged and redone. All of its states would take minutes."""
+    bench, (z3, _), proof_of = shared
+    proof, settings = (
+        proof_of("CheckpointCore"),
+        WHOLE["CheckpointCore"] | {"NRecords": 1, "Omit": frozenset()},
+    )
+    initial, successors = ask_tlc(bench, proof, settings)
+    instance = Instance(proof.core, settings, range(-1, 3))
+    require_starts(z3, instance, initial)
+    sample = random.Random(1).sample(list(successors), 100)
+    assert any(state["phase"] == "recovery" and state["next"] <= state["inserted"] for state in sample)
+    compare_steps(z3, instance, {state: successors[state] for state in sample})
+
+
 def compare_steps(z3, instance, successors, most=None):
     """The next state has symbols of its own, so the ways are written out once."""
     encoding = instance.encoding

@@ -52,7 +52,9 @@ class Session:
         self.log(f"{shown}; {solver.name} on {about}: {answer}\n")
         return answer
 
-    def _objection(self, encoding: Encoding, query: Query, goals: Sequence[Goal], briefly: bool = False) -> str | None:
+    def _objection(
+        self, encoding: Encoding, query: Query, goals: Sequence[Goal], briefly: bool = False
+    ) -> str | None:
         """cvc5 first gets only the premises that z3 used. To prove it from fewer is to prove more."""
         z3, cvc5 = self.solvers
         script = encoding.refutation(query, goals)
