@@ -19,8 +19,8 @@ COMMON = runtime/lwlock.c runtime/semaphore.c runtime/options.c runtime/support.
 sources = $(filter-out $1/bench.c,$(wildcard $1/*.[ch]))
 watched = $(patsubst %.c,$(BUILD)/watched/%.o,$(filter %.c,$(call sources,$1)) runtime/lwlock.c runtime/semaphore.c)
 WEAK = -O1 -g -DHOOKS -DWEAK_MEMORY
-EXPLORER = explore explorer seeded exhaustive follow trail execution memory sequential races interleave watchers \
-	journal coroutines plan ndjson options support
+EXPLORER = explorer seeded exhaustive follow trail execution memory sequential races interleave watchers \
+	journal coroutines plan options
 link = $(CC) $(FLAGS) $(CFLAGS) -DMECHANISM='"$*"' $1 $(filter %.c,$^) $(LDFLAGS) -o $@
 
 .PHONY: all explorers test sanitize record tidy clean always
@@ -52,7 +52,11 @@ $(BUILD)/watched/%.o: %.c $$(wildcard $$(dir $$*)*.h runtime/*.h) Makefile $(BUI
 	@mkdir -p $(@D)
 	$(CC) $(FLAGS) $(CFLAGS) $(WEAK) -fsanitize=thread -include runtime/watching.h -c $< -o $@
 
-$(BUILD)/%-explore: $$(call watched,%) $(EXPLORER:%=runtime/%.c)
+# The part that is the same for every mechanism.
+$(BUILD)/explorer.o: $(EXPLORER:%=runtime/%.c) $(wildcard runtime/*.h) Makefile $(BUILD)/toolchain
+	$(CC) $(filter-out -pthread,$(FLAGS)) $(CFLAGS) $(WEAK) -r -nostdlib $(filter %.c,$^) -o $@
+
+$(BUILD)/%-explore: $$(call watched,%) $(BUILD)/explorer.o runtime/explore.c runtime/ndjson.c runtime/support.c
 	$(call link,$(WEAK) $(filter %.o,$^))
 
 $(BUILD)/%-bench: %/bench.c $$(call sources,%) $(COMMON) runtime/threads.c

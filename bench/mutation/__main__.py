@@ -13,6 +13,7 @@ import click
 from pgspec.base.cache import digest
 from pgspec.base.errors import PgspecError
 from pgspec.base.files import write_text
+from pgspec.engines.tlc.resident import sharing_jvms
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.folders import Project
 
@@ -57,12 +58,12 @@ def main(mechanisms: Sequence[str], size: int, seed: int, only: str | None, unti
         mutants = list(all_mutants(bench.project, name))
         population.update(mutant.name for mutant in mutants)
         chosen = [m for m in mutants if only in m.name] if only else sample(mutants, size, seed)
-        with tempfile.TemporaryDirectory(prefix="pgspec-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="pgspec-") as scratch, sharing_jvms(bench):
             trials = Trials(bench, bench.catalogue.mechanism(name), Path(scratch))
             for mutant in chosen:
                 last = "replay" if mutant.name in labels.equivalent and not audit else until
                 fates[mutant] = trials.fate(mutant, STAGES[: STAGES.index(last) + 1])
-                click.echo(f"{fates[mutant].verdict:10}  {mutant.name}", err=True)
+                click.echo(f"{fates[mutant].verdict:18}  {mutant.name}", err=True)
 
     rows = [{"mutant": mutant.name, "line": mutant.line, **vars(fate)} for mutant, fate in fates.items()]
     write_text(bench.out / "mutants.json", json.dumps({"results": rows}, indent=1))

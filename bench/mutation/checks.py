@@ -1,4 +1,4 @@
-"""The checks that a mutant faces. Each is one that `verify` or `make sanitize` makes, or a shorter one."""
+"""The checks that a mutant faces. Each is one that `verify` or `make sanitize` makes, or one of another length."""
 
 import json
 import math
@@ -7,22 +7,23 @@ import re
 import shlex
 import signal
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import pgspec
 from pgspec.base.cache import cache_dir, digest
 from pgspec.base.errors import PgspecError, Status
-from pgspec.base.files import replacing
-from pgspec.engines.c.running import c_arguments
+from pgspec.base.files import replacing, write_text
+from pgspec.engines.c.running import c_arguments, run_explorer
+from pgspec.jobs.explore.exploring import explorer_arguments
 from pgspec.jobs.replay.cover import cover
 from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.plan import plan_lines
 from pgspec.jobs.replay.replaying import replay_arguments
 from pgspec.jobs.validate.validating import validate_file
 from pgspec.jobs.workbench import Workbench
-from pgspec.project.mechanism import Mechanism, Model, RecordingPlan
+from pgspec.project.mechanism import ExplorationPlan, Mechanism, Model, RecordingPlan
 from pgspec.tla.values import Value, format_value
 
 from .limited import Ending, run_limited
@@ -65,6 +66,16 @@ def _failure(ending: Ending) -> str | None:
     if ending.status != 0:
         raise Undecided(f"status {ending.status} {last}".strip())
     return None
+
+
+def _validated(bench: Workbench, file: Path) -> Outcome:
+    try:
+        result = validate_file(bench, file, witnesses=())
+    except PgspecError as error:
+        raise Undecided(str(error)) from None
+    if result.verdict == "undecided":
+        raise Undecided(result.undecided)
+    return Outcome(f"round {result.rejection.round} is rejected" if result.rejection else None)
 
 
 class Check(ABC):
@@ -133,13 +144,32 @@ class Validation(Check):
         # A round in which the C's own check fails is rejected whatever TLC finds.
         if failure := _failure(run_limited(command, folder, THREADED_CPU_SECONDS, stdout=file)):
             return Outcome(failure)
+        return _validated(self.bench, file)
+
+
+class Exploration(Check):
+    """A planned one, with `times` its rounds and its sample."""
+
+    def __init__(self, bench: Workbench, plan: ExplorationPlan, way: Way, times: int = 1) -> None:
+        self.bench, self.name, self.way = bench, plan.name, way
+        self.stage = "exploration" if times == 1 else "longer exploration"
+        self.plan = replace(plan, rounds=plan.rounds * times, sample=plan.sample * times)
+
+    @cached_property
+    def identity(self) -> str:
+        arguments: dict[str, Value] = {"arguments": " ".join(explorer_arguments(self.plan))}
+        return _identity_of_spec(self.plan.mechanism, arguments, "jobs/validate", "tla/codes.py")
+
+    def run(self, program: Path, folder: Path, usual_seconds: float | None) -> Outcome:
         try:
-            result = validate_file(self.bench, file, witnesses=())
+            run = run_explorer(self.bench, self.plan.mechanism, program, explorer_arguments(self.plan))
         except PgspecError as error:
             raise Undecided(str(error)) from None
-        if result.verdict == "undecided":
-            raise Undecided(result.undecided)
-        return Outcome(f"round {result.rejection.round} is rejected" if result.rejection else None)
+        # A round that is sequentially consistent is one that the unchanged C has too.
+        if run.damage or not run.weak_rounds or not run.recording:
+            return Outcome(run.damage)
+        write_text(file := folder / "recording.ndjson", run.recording)
+        return _validated(self.bench, file)
 
 
 class Sanitizer(Check):

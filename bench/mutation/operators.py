@@ -12,9 +12,16 @@ from tree_sitter import Language, Node, Parser
 
 SHIFTED_BOUNDS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 ARITHMETIC = {"fetch_add": "+", "fetch_sub": "-", "fetch_and": "&", "fetch_or": "|"}
-ATOMIC_CALL = re.compile(r"atomic_(?!init)(\w+?)(_explicit)?")
-STRONG_ORDER = re.compile(r"memory_order_(?!relaxed)\w+")
-RELAXED = "memory_order_relaxed"
+ATOMIC_CALL = re.compile(r"atomic_(?!init|signal)(\w+?)(_explicit)?")
+# The next weaker orders. What catches those would catch any that is weaker still.
+WEAKER = {
+    "seq_cst": ["acq_rel"],
+    "acq_rel": ["acquire", "release"],
+    "acquire": ["relaxed"],
+    "release": ["relaxed"],
+}
+BELOW_SEQ_CST = {"load": "acquire", "store": "release", "failed": "acquire"}
+FENCE = "thread_fence"
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,8 @@ def _walk(node: Node, spare: Collection[str]) -> Iterator[Node]:
 
 
 def _drop(node: Node, _spare: Collection[str]) -> Iterator[Change]:
+    if _text(node).startswith(f"atomic_{FENCE}"):  # That is for `order`.
+        return
     if (
         node.type in ("expression_statement", "break_statement", "continue_statement")
         or _text(node) == "return;"
@@ -131,17 +140,25 @@ def _split(node: Node, _spare: Collection[str]) -> Iterator[Change]:
 
 
 def _order(node: Node, _spare: Collection[str]) -> Iterator[Change]:
-    """An access becomes relaxed."""
+    """One order of an access or a fence becomes the next weaker, or a fence goes."""
     if not (call := _atomic_call(node)):
         return
     operation, explicit, arguments = call
-    if not explicit:
-        orders = [RELAXED] * (2 if operation.startswith("compare_exchange") else 1)
-        relaxed = f"atomic_{operation}_explicit({', '.join(arguments + orders)})"
-    else:
-        relaxed = STRONG_ORDER.sub(RELAXED, _text(node))
-    if relaxed != _text(node):
-        yield Change(f"{operation} of {arguments[0]}", [(node, relaxed)])
+    kinds = [operation, "failed"] if operation.startswith("compare_exchange") else [operation]
+    if operation == FENCE:
+        yield Change("no fence", [(node, "(void)0")])
+    elif not explicit:
+        arguments += ["memory_order_seq_cst"] * len(kinds)
+    function = f"atomic_{operation}{'' if operation == FENCE else '_explicit'}"
+    for at, kind in enumerate(kinds, start=len(arguments) - len(kinds)):
+        # Of a choice between orders, the first is the one with every safeguard.
+        if not (order := re.search(r"memory_order_(\w+)", arguments[at])):
+            continue
+        below = BELOW_SEQ_CST.get(kind) if order[1] == "seq_cst" else None
+        for weaker in [below] if below else WEAKER.get(order[1], []):
+            changed = [*arguments[:at], f"memory_order_{weaker}", *arguments[at + 1 :]]
+            what = "fence" if operation == FENCE else f"{kind} of {arguments[0]}"
+            yield Change(f"{what} to {weaker}", [(node, f"{function}({', '.join(changed)})")])
 
 
 OPERATORS: dict[str, Callable[[Node, Collection[str]], Iterator[Change]]] = {

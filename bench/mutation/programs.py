@@ -1,13 +1,15 @@
 """Building a mechanism with one file changed. The others are compiled once."""
 
 import shlex
+import shutil
 import subprocess
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 from pgspec.base.cache import digest
-from pgspec.engines.c.building import compiler_command, find_compiler
+from pgspec.engines.c.building import MAKE, compiler_command, find_compiler
 
 from .operators import Mutant
 
@@ -28,7 +30,7 @@ class Way:
     @cached_property
     def _recipe(self) -> tuple[list[str], list[str]]:
         """The flags and the files, as the Makefile has them."""
-        make = ["make", "-nB", "CC=compile", f"CFLAGS={self.cflags}", "LDFLAGS=", f"build/{self.program}"]
+        make = [MAKE, "-nB", "CC=compile", f"CFLAGS={self.cflags}", "LDFLAGS=", f"build/{self.program}"]
         said = subprocess.run(make, cwd=self.root, capture_output=True, text=True, check=True).stdout
         words = shlex.split(next(line for line in said.splitlines() if line.startswith("compile ")))[1:-2]
         return [w for w in words if not w.endswith(".c")], [w for w in words if w.endswith(".c")]
@@ -65,6 +67,34 @@ class Way:
 
     def machine_code(self, text: str) -> str:
         return self._compile("-O2", "-S", "-x", "c", "-", "-o", "-", source=text)
+
+
+@dataclass(frozen=True)
+class WeakWay(Way):
+    """The explore build, whose files do not all have the same flags. So make builds it, in a copy."""
+
+    @cached_property
+    def _copy(self) -> Path:
+        unwanted = shutil.ignore_patterns("build")
+        return shutil.copytree(self.root, self.scratch / self.program, ignore=unwanted, dirs_exist_ok=True)
+
+    @cached_property
+    def identity(self) -> str:
+        folders = ("runtime", self.program.removesuffix("-explore"))
+        paths = [path for folder in folders for path in sorted(self._copy.glob(f"{folder}/*.[ch]"))]
+        return digest(find_compiler(), [path.read_text() for path in (self._copy / "Makefile", *paths)])
+
+    def build(self, mutant: Mutant | None) -> Path:
+        make = [MAKE, "-s", "BUILD=build", f"build/{self.program}"]
+        with ExitStack() as undo:
+            if mutant:
+                path = self._copy / mutant.file
+                undo.callback(path.write_text, path.read_text())
+                path.write_text(mutant.text)
+            done = subprocess.run(make, cwd=self._copy, capture_output=True, text=True)
+        if done.returncode:
+            raise DoesNotBuild(done.stderr)
+        return self._copy / "build" / self.program
 
 
 _compiler = cache(compiler_command)

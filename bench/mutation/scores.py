@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .operators import Mutant
-from .trials import STAGES, Fate
+from .trials import ORDER_STAGES, STAGES, Fate
 
 Fates = dict[Mutant, Fate]
 
@@ -37,7 +37,7 @@ def _column(mutant: Mutant, fate: Fate, labels: Labels) -> str:
 
 
 def _row(title: str, counts: Counter[str], columns: Sequence[str]) -> str:
-    caught = sum(counts[stage] for stage in STAGES)
+    caught = sum(counts[stage] for stage in (*STAGES, *ORDER_STAGES))
     share = f"{caught / (caught + counts['missed']):.1%}" if caught + counts["missed"] else ""
     return f"| {' | '.join(map(str, (title, counts.total(), *(counts[c] for c in columns), share)))} |"
 
@@ -61,7 +61,7 @@ def tables(fates: Fates, labels: Labels) -> str:
     others = {mutant: fate for mutant, fate in fates.items() if mutant not in orders}
     columns = ("same code", "equivalent", *STAGES, "missed")
     main = _table(others, labels, columns, mechanism, lambda mutant: f"`{mutant.operator}`")
-    return f"{main}\n\nMemory orders\n\n{_table(orders, labels, ('sanitizer', 'missed'), mechanism)}"
+    return f"{main}\n\nMemory orders\n\n{_table(orders, labels, (*ORDER_STAGES, 'missed'), mechanism)}"
 
 
 def problems(fates: Fates, labels: Labels, possible: Collection[str]) -> Iterator[str]:
@@ -70,7 +70,7 @@ def problems(fates: Fates, labels: Labels, possible: Collection[str]) -> Iterato
             yield f"undecided: {mutant.name}: {fate.detail}"
         elif fate.verdict == "survived" and mutant.name not in labels.equivalent | labels.missed:
             yield f"survived, and has no label: {mutant.name}"
-        elif fate.verdict in STAGES and mutant.name in labels.equivalent:
+        elif fate.verdict in (*STAGES, *ORDER_STAGES) and mutant.name in labels.equivalent:
             yield f"labelled equivalent, but caught: {mutant.name}: {fate.detail}"
     files = {mutant.file for mutant in fates}
     for name in labels.equivalent | labels.missed:

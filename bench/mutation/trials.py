@@ -14,11 +14,13 @@ from pgspec.jobs.replay.replaying import replayed_by_default
 from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import Mechanism
 
-from .checks import SHARE_OF_STRESS, Check, Outcome, Replay, Sanitizer, Undecided, Validation
+from .checks import SHARE_OF_STRESS, Check, Exploration, Outcome, Replay, Sanitizer, Undecided, Validation
 from .operators import Mutant
-from .programs import DoesNotBuild, Way
+from .programs import DoesNotBuild, Way, WeakWay
 
 STAGES = ("replay", "validation", "sanitizer")
+ORDER_STAGES = ("exploration", "longer exploration")
+LONGER = 10  # Times the rounds
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,16 @@ class Trials:
         sanitized, delayed = way("plain", "-fsanitize=thread"), way("record", "-fsanitize=thread")
         guarded = way("plain", "-fsanitize=address,undefined -fno-sanitize-recover=all")
         graphs = [model for model in mechanism.models.values() if replayed_by_default(model, None)]
+        weak = WeakWay(mechanism.project.c_reference, f"{mechanism.name}-explore", scratch)
+        explorations = [plan for plan in mechanism.explorations.values() if not plan.omit]
         self.checks: list[Check] = [
             *(Replay(bench, model, replay) for model in sorted(graphs, key=lambda model: model.states or 0)),
             *(Validation(bench, plan, record) for plan in mechanism.recordings.values() if not plan.omit),
             *(Sanitizer(line, sanitized, SHARE_OF_STRESS) for line in runs("stress.args")),
             *(Sanitizer(line, guarded, SHARE_OF_STRESS) for line in runs("stress.args")),
             *(Sanitizer(line, delayed) for line in ("--rounds 200", *runs("delayed.args"))),
+            *(Exploration(bench, plan, weak) for plan in explorations),
+            *(Exploration(bench, plan, weak, LONGER) for plan in explorations if not plan.exhaustive),
         ]
         self._built: dict[Way, tuple[Mutant | None, Path]] = {}
         self._unchanged_code = cache(
@@ -93,11 +99,11 @@ class Trials:
         return bool(_remembered(_stored_at(self.plain.identity, mutant.text), work).caught)
 
     def fate(self, mutant: Mutant, stages: Sequence[str] = STAGES) -> Fate:
-        """A memory order often makes no difference to this machine's code, and none to replay."""
+        """A memory order often makes no difference to this machine's code, so it is only explored."""
         doubt = None
         try:
             if mutant.operator == "order":
-                stages = [stage for stage in stages if stage == "sanitizer"]
+                stages = ORDER_STAGES
             elif not self._has_other_code(mutant):
                 return Fate("same code")
             for stage in stages:

@@ -1,6 +1,5 @@
 #include "runtime/execution.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/support.h"
@@ -60,11 +59,4 @@ AllocateForRound(size_t size)
     if (arenaUsed > ARENA_SIZE)
         Undecided(TOO_LONG);
     return memory;
-}
-
-void
-Undecided(const char *message)
-{
-    fprintf(stderr, MECHANISM ": %s\n", message);
-    _Exit(3);
 }

@@ -127,7 +127,4 @@ Reaches(const Clock *clock, const Clock *times)
     return false;
 }
 
-/* The round cannot be judged: print the message and exit with status 3. */
-_Noreturn void Undecided(const char *message);
-
 #endif

@@ -16,6 +16,13 @@ Fatal(const char *format, ...)
     _Exit(2);
 }
 
+void
+Undecided(const char *message)
+{
+    fprintf(stderr, MECHANISM ": %s\n", message);
+    _Exit(3);
+}
+
 void *
 Allocate(size_t count, size_t size)
 {

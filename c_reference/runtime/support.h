@@ -11,6 +11,9 @@
 /* Bad usage or a failed system call: print the message and exit with status 2. */
 _Noreturn void Fatal(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* There is no verdict: print the message and exit with status 3. */
+_Noreturn void Undecided(const char *message);
+
 /* Zeroed, and never NULL. */
 void *Allocate(size_t count, size_t size);
 

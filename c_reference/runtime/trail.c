@@ -1,6 +1,6 @@
 #include "runtime/trail.h"
 
-#include "runtime/execution.h"
+#include "runtime/support.h"
 
 #define MAX_FORKS 20000
 

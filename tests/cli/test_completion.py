@@ -34,7 +34,7 @@ def complete(tmp_path, on_path):
     [
         ("pgspec tra", ["translate"]),
         ("pgspec verify s", ["slru", "snapshot"]),
-        ("pgspec check c", ["checkpoint", "clog"]),
+        ("pgspec check c", ["checkpoint", "clocksweep", "clog"]),
         ("pgspec show clog/skip", ["clog/skip-wait"]),
         ("pgspec check My", ["<files>"]),
         ("pgspec record clog --omit mem", ["member-page", "member-flag"]),
