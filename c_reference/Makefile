@@ -9,7 +9,8 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 CLANG_TIDY ?= clang-tidy
-FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -pthread -I. \
+# 600 is the last X/Open with usleep and makecontext, and FreeBSD keeps to that.
+FLAGS = -std=c11 -D_XOPEN_SOURCE=600 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE -pthread -I. \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 
 MECHANISMS ?= $(patsubst %/driver.c,%,$(wildcard */driver.c))

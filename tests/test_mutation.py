@@ -53,10 +53,35 @@ def test_each_operator_and_nothing_in_hooks_checks_or_dead_code():
         "negate (q->size < 2)": ["if (!((q->size < 2)))"],
         "bound q->size < 2 to <=": ["if (q->size <= 2)"],
         "value 2 to 3 in q->size < 2": ["if (q->size < 3)"],
-        "order fetch_add of &q->next": [
-            "return atomic_fetch_add_explicit(&q->next, q->stride, memory_order_relaxed);"
+        "order fetch_add of &q->next to acq_rel": [
+            "return atomic_fetch_add_explicit(&q->next, q->stride, memory_order_acq_rel);"
         ],
     }
+
+
+@pytest.mark.parametrize(
+    ("statement", "weakened"),
+    [
+        ("atomic_load(w)", ["load of w to acquire"]),
+        ("atomic_load_explicit(w, memory_order_relaxed)", []),
+        (
+            'atomic_store_explicit(w, v, Has("x") ? memory_order_release : memory_order_relaxed)',
+            ["store of w to relaxed"],
+        ),
+        (
+            "atomic_exchange_explicit(w, v, memory_order_acq_rel)",
+            ["exchange of w to acquire", "exchange of w to release"],
+        ),
+        (
+            "atomic_compare_exchange_weak(w, e, v)",
+            ["compare_exchange_weak of w to acq_rel", "failed of w to acquire"],
+        ),
+        ("atomic_thread_fence(memory_order_seq_cst)", ["no fence", "fence to acq_rel"]),
+    ],
+)
+def test_each_order_is_weakened_by_one_step(statement, weakened):
+    names = changes(f"void Take(void)\n{{\n{statement};\n}}")
+    assert [name.removeprefix("order ") for name in names if name.startswith("order ")] == weakened
 
 
 def test_names_do_not_depend_on_lines():
@@ -137,6 +162,12 @@ def test_replay_tells_an_atomic_update_from_a_load_and_a_store(trials, own_proje
     assert len(splits) >= 2
     for split in splits:
         assert "an update can be lost" in trials().fate(split, ["replay"]).detail
+
+
+def test_a_weaker_order_is_explored(trials, own_project):
+    text = (own_project / "c_reference/clog/clog.c").read_text()
+    (weaker,) = (m for m in mutants_of("clog/clog.c", text, ()) if "WakeGroup: order" in m.name)
+    assert trials().fate(weaker).verdict == "exploration"
 
 
 def test_nothing_is_counted_if_the_unchanged_c_fails(trials, own_project):

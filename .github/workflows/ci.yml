@@ -17,3 +17,19 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run
+
+  # Real weak memory, and another kernel.
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [ubuntu-24.04-arm, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make -C c_reference test
+      - run: make verify

@@ -1,4 +1,4 @@
-"""The checks that a mutant faces. Each is one that `verify` or `make sanitize` makes, or one of another length."""
+"""The checks that a mutant faces: those of `verify` and `make sanitize`, some at another length."""
 
 import json
 import math

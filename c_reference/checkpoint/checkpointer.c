@@ -16,7 +16,8 @@ typedef struct Round
 static bool
 RestartpointDue(void)
 {
-    return atomic_load(&XLogCtl.lastCheckPointRedo) > LSN_RECORDS(ReadControlFile().of[0]);
+    return atomic_load_explicit(&XLogCtl.lastCheckPointRedo, memory_order_relaxed) >
+           LSN_RECORDS(ReadControlFile().of[0]);
 }
 
 /* Without the second test, a restartpoint that was due at a promotion still goes ahead. */
@@ -25,7 +26,7 @@ PhaseForCheckpointer(void)
 {
     if (!Has("restartpoint-recheck") && RestartpointDue())
         return PHASE_RECOVERY;
-    return atomic_load(&cluster.phase);
+    return atomic_load_explicit(&cluster.phase, memory_order_acquire);
 }
 
 Phase
@@ -33,7 +34,7 @@ WaitUntilCheckpointPossible(void)
 {
     for (;;)
     {
-        unsigned latch = atomic_load(&cluster.checkpointerLatch);
+        unsigned latch = atomic_load_explicit(&cluster.checkpointerLatch, memory_order_acquire);
         Phase phase = PhaseForCheckpointer();
 
         if (phase == PHASE_UP || phase == PHASE_RECOVERED || RestartpointDue())

@@ -24,7 +24,7 @@ StopDelaying(void)
     if (delays.awaited[MyProcess()])
     {
         delays.awaited[MyProcess()] = false;
-        atomic_fetch_sub(&delays.numAwaited, 1);
+        atomic_fetch_sub_explicit(&delays.numAwaited, 1, memory_order_relaxed);
         WakeAll(&delays.numAwaited);
     }
 }
@@ -39,7 +39,7 @@ ListDelayers(int flag)
         delays.awaited[p] = (delays.flags[p] & flag) != 0;
         count += delays.awaited[p];
     }
-    atomic_store(&delays.numAwaited, count);
+    atomic_store_explicit(&delays.numAwaited, count, memory_order_relaxed);
     return count > 0;
 }
 
@@ -48,7 +48,7 @@ WaitForDelayers(void)
 {
     unsigned count;
 
-    while ((count = atomic_load(&delays.numAwaited)) > 0)
+    while ((count = atomic_load_explicit(&delays.numAwaited, memory_order_relaxed)) > 0)
         WaitWhileEqual(&delays.numAwaited, count);
 
     /* The last of them may still be in the step that cleared its flag. */

@@ -36,7 +36,8 @@ RecoveryRestartPoint(const RedoPoints *redo)
         return;
     LWLockAcquire(&XLogCtl.insertLock, LW_EXCLUSIVE);
     XLogCtl.lastCheckPoint = *redo;
-    atomic_store(&XLogCtl.lastCheckPointRedo, LSN_RECORDS(redo->of[0]));
+    atomic_store_explicit(&XLogCtl.lastCheckPointRedo, LSN_RECORDS(redo->of[0]),
+                          memory_order_relaxed);
     LWLockRelease(&XLogCtl.insertLock);
     WakeCheckpointer();
 }

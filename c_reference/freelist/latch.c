@@ -14,20 +14,20 @@ InitLatch(Latch *latch, int setters)
 void
 SetLatch(Latch *latch)
 {
-    if ((atomic_fetch_or(&latch->state, IS_SET) & IS_SET) == 0)
+    if ((atomic_fetch_or_explicit(&latch->state, IS_SET, memory_order_release) & IS_SET) == 0)
         WakeAll(&latch->state);
 }
 
 void
 ResetLatch(Latch *latch)
 {
-    atomic_fetch_and(&latch->state, ~IS_SET);
+    atomic_fetch_and_explicit(&latch->state, ~IS_SET, memory_order_acquire);
 }
 
 void
 DisownLatch(Latch *latch)
 {
-    if (atomic_fetch_sub(&latch->state, ONE_SETTER) == ONE_SETTER)
+    if (atomic_fetch_sub_explicit(&latch->state, ONE_SETTER, memory_order_release) == ONE_SETTER)
         WakeAll(&latch->state);
 }
 
@@ -36,7 +36,7 @@ WaitLatch(Latch *latch)
 {
     for (;;)
     {
-        unsigned state = atomic_load(&latch->state);
+        unsigned state = atomic_load_explicit(&latch->state, memory_order_acquire);
 
         if (state == 0 || (state & IS_SET) != 0)
             return state != 0;
@@ -47,11 +47,11 @@ WaitLatch(Latch *latch)
 bool
 LatchIsSet(Latch *latch)
 {
-    return (atomic_load(&latch->state) & IS_SET) != 0;
+    return (atomic_load_explicit(&latch->state, memory_order_relaxed) & IS_SET) != 0;
 }
 
 int
 LatchSetters(Latch *latch)
 {
-    return (int)(atomic_load(&latch->state) / ONE_SETTER);
+    return (int)(atomic_load_explicit(&latch->state, memory_order_relaxed) / ONE_SETTER);
 }

@@ -115,13 +115,13 @@ SimpleLruWaitIO(Slru *slru, int slotno)
     SlruSlot *slot = &slru->slots[slotno];
     atomic_int *waiting_on = &slru->waiting_on[MyProcess()];
 
-    atomic_store_explicit(waiting_on, slotno, memory_order_release);
+    atomic_store_explicit(waiting_on, slotno, memory_order_relaxed);
     LWLockRelease(&slru->ControlLock);
     STEP(StartWait);
 
     /* If that I/O ends and another starts before we get here, we wait for the new one. */
     LWLockAcquire(&slot->buffer_lock, LW_SHARED);
-    atomic_store_explicit(waiting_on, InvalidSlot, memory_order_release);
+    atomic_store_explicit(waiting_on, InvalidSlot, memory_order_relaxed);
     LWLockRelease(&slot->buffer_lock);
     STEP(WaitIO);
 

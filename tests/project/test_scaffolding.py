@@ -56,7 +56,8 @@ def test_a_new_mechanism_passes_verify_and_its_stress_test(pgspec, own_project):
     assert "specs/WalInsert.tla" in pgspec("new", "wal-insert", cwd=own_project).out
     results = pgspec("verify", "wal-insert", "--json", cwd=own_project).results
     # Whether a free run meets the race is up to the scheduler.
-    *certain, racy, explored, theorem = results
+    *certain, racy, undelayed, explored, theorem = results
+    assert (undelayed["verdict"], undelayed["delays"]) == ("accepted", False)
     assert (explored["evidence"], explored["verdict"]) == ("explored", "passed")
     assert (theorem["obligation"], theorem["verdict"], theorem["sizes"]) == ("theorem", "proved", "any")
     assert [result["evidence"] for result in certain] == [

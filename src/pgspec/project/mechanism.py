@@ -1,7 +1,7 @@
 """A mechanism, its models, and the plans for its other evidence."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -197,6 +197,10 @@ class RecordingPlan:
     constants: dict[str, Value]
     omit: tuple[str, ...]
     witnesses: tuple[str, ...]
+    delays: bool = True
+
+    def undelayed(self) -> "RecordingPlan":
+        return replace(self, name=f"{self.name}-no-delays", delays=False)
 
 
 @dataclass(frozen=True)

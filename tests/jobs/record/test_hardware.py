@@ -3,11 +3,15 @@
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
-from conftest import CATALOGUE, ROOT
+from conftest import CATALOGUE, ROOT, edit
 
 from pgspec.jobs.validate.validating import validate_file
+from pgspec.jobs.verify.recordings import record_and_validate
+from pgspec.jobs.workbench import Workbench
+from pgspec.project.folders import Project
 
 COMPILERS = {"aarch64": "aarch64-linux-gnu-gcc", "ppc64le": "powerpc64le-linux-gnu-gcc"}
 
@@ -112,3 +116,28 @@ def test_a_faulty_tool_leaves_the_old_file(pgspec, tmp_path, option, command, st
     run = pgspec("record", "clog", "-o", "r.ndjson", "--rounds", "2", option, command)
     assert (run.status, message in run.err) == (status, True), run.err
     assert (tmp_path / "r.ndjson").read_text() == '{"pgspec_recording":1}'
+
+
+@pytest.mark.parametrize("goals", [["build/clog-plain"], []])
+def test_bsd_make_hands_over_to_gnu_make(tmp_path, goals):
+    if not shutil.which("bmake"):
+        pytest.skip("bmake is not installed")
+    folder = copy_of_the_c(tmp_path)
+    make = ["bmake", "-f", "BSDmakefile", "MECHANISMS=clog", *goals]  # FreeBSD's looks for that file first.
+    assert subprocess.run([*make, "CC=false"], cwd=folder, capture_output=True).returncode != 0
+    subprocess.run([*make, "CFLAGS=-O0 -g"], cwd=folder, check=True)
+    assert (folder / "build/clog-plain").is_file()
+    assert (folder / "build/clog-replay").is_file() == (not goals)
+
+
+def test_the_recording_without_delays_is_long_only_if_it_shows_damage(own_project, tmp_path):
+    def recorded():
+        bench = Workbench(Project(own_project), out=tmp_path)
+        plan = replace(bench.catalogue.mechanism("clog").recordings["group"], rounds=5)
+        return record_and_validate(bench, plan.undelayed()).validation
+
+    sound = recorded()
+    assert (sound.verdict, sound.rounds) == ("accepted", 1)
+    late = 'EndRound(void)\n{\n    static int rounds;\n    CHECK(++rounds != 90, "late");'
+    edit(own_project / "c_reference/clog/driver.c", "EndRound(void)\n{", late)
+    assert recorded().rejection.round == 90

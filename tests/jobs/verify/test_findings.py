@@ -41,7 +41,7 @@ def test_verify_ends_with_the_findings_and_says_what_quick_left_out(pgspec, proj
     run = pgspec("verify", "mine", "--quick", cwd=project)
     assert run.status == 0 and "mine/safe" not in run.out
     assert "UNSAFE  A plain store: loses additions.\n          Mend: Compare and swap." in run.out
-    assert "1 replay, 1 recording, 1 exploration." in run.out
+    assert "1 replay, 2 recordings, 1 exploration." in run.out
     assert "mine/safe" in pgspec("verify", "mine", "--quick", "--verbose", cwd=project).out
 
 

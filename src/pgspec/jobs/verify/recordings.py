@@ -1,6 +1,8 @@
 """The recordings that a manifest plans, made on this hardware and validated."""
 
+import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from pgspec.base.errors import Status, ToolError
 from pgspec.jobs.record.free_run import record
@@ -9,6 +11,8 @@ from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import RecordingPlan
 
 RECORDING_ATTEMPTS = 3
+# Without delays a race is rare, and a round cheap to run but not to validate. In times the planned rounds:
+UNDELAYED_RUN, UNDELAYED_VALIDATED = 20, 0.05
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class RecordingResult:
             else {"evidence": "validated", "verdict": "undecided"}
         )
         about = {"recording": self.plan.name, "expected": self.expected, "undecided": self.undecided}
-        return validated | about | {"as_expected": self.status is Status.OK}
+        return validated | about | {"delays": self.plan.delays, "as_expected": self.status is Status.OK}
 
 
 def _too_thin(plan: RecordingPlan, validation: ValidateResult) -> str | None:
@@ -48,8 +52,23 @@ def _too_thin(plan: RecordingPlan, validation: ValidateResult) -> str | None:
     return None
 
 
+def _without_delays(bench: Workbench, plan: RecordingPlan, file: Path) -> RecordingResult:
+    """Delays hide races that need two threads at full speed. The long run is kept if it shows damage."""
+    try:
+        for times in (UNDELAYED_RUN, UNDELAYED_VALIDATED):
+            rounds = math.ceil(plan.rounds * times)
+            if record(bench, plan.mechanism, file, rounds, constants=plan.constants, delays=False):
+                break
+    except ToolError as error:
+        return RecordingResult(plan, None, str(error))
+    validation = validate_file(bench, file, witnesses=())
+    return RecordingResult(plan, validation, validation.undecided)
+
+
 def record_and_validate(bench: Workbench, plan: RecordingPlan) -> RecordingResult:
     file = bench.out / "recordings" / f"{plan.name}.ndjson"
+    if not plan.delays:
+        return _without_delays(bench, plan, file)
     for attempt in range(RECORDING_ATTEMPTS):
         try:
             record(

@@ -20,7 +20,8 @@ class Scope:
         wanted = (m for m in models if (m.expected == "violated" if m.replay is None else m.replay))
         replayed = [model for model in wanted if not why_not_replayable(model)]
         explored = [*mechanism.explorations.values()] if mechanism.has_explorer else []
-        return Scope(models, replayed, [*mechanism.recordings.values()], explored)
+        plans = mechanism.recordings.values()
+        return Scope(models, replayed, [*plans, *(p.undelayed() for p in plans if not p.omit)], explored)
 
     @staticmethod
     def quick(mechanism: Mechanism) -> "Scope":
