@@ -137,8 +137,8 @@ def edit(path, old, new):
 
 
 def without_questions(manifest):
-    """Less its findings, cores, recordings and models."""
-    return re.sub(r"(?ms)^\[(?:findings|cores|recordings|models)\..*?(?=^\[|\Z)", "", manifest)
+    """Less its findings, cores, recordings, explorations and models."""
+    return re.sub(r"(?ms)^\[(?:findings|cores|recordings|explorations|models)\..*?(?=^\[|\Z)", "", manifest)
 
 
 def write_spec(folder, body, config, name="Spec"):

@@ -124,7 +124,7 @@ def trials(own_project, tmp_path):
     """For clog, with one small graph and one short recording. Each call starts afresh."""
     manifest = own_project / "models/clog/models.toml"
     model = '[models.termination]\nquestion = "Is it?"\nexpected = "holds"\nreplay = true\n'
-    recording = "[recordings.short]\nrounds = 20\n"
+    recording = "[recordings.short]\nrounds = 20\n[explorations.short]\nrounds = 5000\n"
     manifest.write_text(without_questions(manifest.read_text()) + recording + model)
     (own_project / "c_reference/clog/stress.args").write_text("--rounds 3\n")
 
