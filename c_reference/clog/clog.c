@@ -152,7 +152,7 @@ JoinGroup(Clog *clog, PGPROC *proc, TransactionId xid, XidStatus status, int pag
         /* Fails if the head has changed since we read it. Releases our fields to the leader. */
         if (Has("cas"))
             joined = atomic_compare_exchange_strong_explicit(&clog->clogGroupFirst, &nextidx,
-                                                             proc->procno, memory_order_acq_rel,
+                                                             proc->procno, memory_order_release,
                                                              memory_order_acquire);
         else
         {

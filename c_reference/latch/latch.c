@@ -31,7 +31,7 @@ SetLatch(Latch *latch)
     if (seen)
         return;
 
-    atomic_store_explicit(&latch->is_set, true, memory_order_release);
+    atomic_store_explicit(&latch->is_set, true, memory_order_relaxed);
     STEP(Set);
 
     /* Either we see maybe_sleeping, or the owner's second test sees is_set. */
@@ -50,7 +50,7 @@ SetLatch(Latch *latch)
 void
 ResetLatch(Latch *latch)
 {
-    atomic_store_explicit(&latch->is_set, false, memory_order_release);
+    atomic_store_explicit(&latch->is_set, false, memory_order_relaxed);
     STEP(Reset);
     if (Has("reset-barrier"))
         atomic_thread_fence(memory_order_seq_cst);

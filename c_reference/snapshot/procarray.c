@@ -79,7 +79,7 @@ StoreNewXid(ProcArray *array, PGPROC *proc, TransactionId xid)
 
     if (atomic_load_explicit(&pgxact->xid, memory_order_relaxed) == InvalidTransactionId)
     {
-        atomic_store_explicit(&pgxact->xid, xid, memory_order_release);
+        atomic_store_explicit(&pgxact->xid, xid, memory_order_relaxed);
         STEP(StoreXid);
         return;
     }
@@ -87,7 +87,7 @@ StoreNewXid(ProcArray *array, PGPROC *proc, TransactionId xid)
     /* The subxid first, so that a scan never counts a slot that is not filled. */
     if (!Has("subxid-before-count"))
         CountSubxids(pgxact, nxids + 1);
-    atomic_store_explicit(&proc->subxids[nxids], xid, memory_order_release);
+    atomic_store_explicit(&proc->subxids[nxids], xid, memory_order_relaxed);
     STEP(StoreSubxid);
     if (Has("subxid-before-count"))
         CountSubxids(pgxact, nxids + 1);

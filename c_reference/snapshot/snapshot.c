@@ -48,7 +48,7 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
         for (int i = 0; i < nxids; i++)
         {
             TransactionId subxid =
-                atomic_load_explicit(&array->allProcs[procno].subxids[i], memory_order_acquire);
+                atomic_load_explicit(&array->allProcs[procno].subxids[i], memory_order_relaxed);
 
             STEP(ScanSubxid, subxid);
             result.xip[result.xcnt++] = subxid;
