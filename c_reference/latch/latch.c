@@ -37,12 +37,12 @@ SetLatch(Latch *latch)
     /* Either we see maybe_sleeping, or the owner's second test sees is_set. */
     if (Has("signal-barrier"))
         atomic_thread_fence(memory_order_seq_cst);
-    seen = atomic_load_explicit(&latch->maybe_sleeping, memory_order_acquire);
+    seen = atomic_load_explicit(&latch->maybe_sleeping, memory_order_relaxed);
     STEP(TestSleeping, seen);
     if (!seen)
         return;
 
-    atomic_exchange(&latch->signalled, true);
+    atomic_exchange_explicit(&latch->signalled, true, memory_order_relaxed);
     WakeAll(&latch->signalled);
     STEP(Signal);
 }
@@ -62,24 +62,24 @@ SleepUnlessSet(Latch *latch)
 {
     bool seen;
 
-    atomic_store_explicit(&latch->maybe_sleeping, true, memory_order_release);
+    atomic_store_explicit(&latch->maybe_sleeping, true, memory_order_relaxed);
     STEP(Announce);
     if (Has("recheck"))
     {
         if (Has("sleep-barrier"))
             atomic_thread_fence(memory_order_seq_cst);
-        seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+        seen = atomic_load_explicit(&latch->is_set, memory_order_relaxed);
         STEP(Recheck, seen);
         if (seen)
             return true;
     }
 
-    while (!atomic_exchange(&latch->signalled, false))
+    while (!atomic_exchange_explicit(&latch->signalled, false, memory_order_acquire))
         WaitWhileEqual(&latch->signalled, false);
     STEP(Sleep);
 
     /* The signal may be left over from an earlier wait. */
-    seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+    seen = atomic_load_explicit(&latch->is_set, memory_order_relaxed);
     STEP(TestWoken, seen);
     return seen;
 }
@@ -91,7 +91,7 @@ WaitLatch(Latch *latch)
 
     while (!seen)
     {
-        seen = atomic_load_explicit(&latch->is_set, memory_order_acquire);
+        seen = atomic_load_explicit(&latch->is_set, memory_order_relaxed);
         STEP(TestLatch, seen);
         if (!seen)
             seen = SleepUnlessSet(latch);
