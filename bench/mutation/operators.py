@@ -47,7 +47,10 @@ def _mentions(node: Node, names: Collection[str]) -> bool:
 
 
 def _is_dead(node: Node) -> bool:
-    """Whether it is a branch that runs only with a safeguard omitted."""
+    """Whether it runs only with a safeguard omitted."""
+    earlier = node.prev_named_sibling
+    if earlier and re.fullmatch(r'if \(Has\("[^"]*"\)\) return [^;]*;', _text(earlier)):
+        return True
     if not node.parent or node.parent.type != "if_statement":
         return False
     condition = _text(node.parent.child_by_field_name("condition"))
