@@ -20,10 +20,11 @@ from pgspec.base.errors import Status, ToolError
 from pgspec.engines.postgres.extension import extension_source
 from pgspec.engines.postgres.installation import Installation, find_installation
 from pgspec.jobs.drive import driving
+from pgspec.jobs.drive.comparing import Mismatch
 from pgspec.jobs.drive.driving import drive_model, fitting_models
 from pgspec.jobs.drive.stage import prepare_extension, set_stage
 from pgspec.jobs.drive.tours import Tours
-from pgspec.jobs.drive.walking import Mismatch, Walker
+from pgspec.jobs.drive.walking import Walker
 from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.result import ReplayResult
 from pgspec.project.server_binding import binding_for

@@ -42,7 +42,7 @@ class Backend:
         self._idle, self._sleep, self._spin = map(gdb.entry_of, (IDLE, SLEEP, SPIN))
         self._at, self._way_out = self._idle, ""
         self.in_call = False
-        self.answer = ""  # Of its last call that gave one
+        self.answer = ""  # Of its last call
 
     def _did(self, verb: str, *arguments: int | str) -> None:
         self._moves.append(Move(verb, (self.process, *arguments)))
@@ -67,7 +67,7 @@ class Backend:
 
     def _collect(self) -> None:
         self.in_call, self._way_out = False, ""
-        self.answer = self.session.answer() or self.answer
+        self.answer = self.session.answer()
 
     def enter(self, function: str) -> None:
         self._run(self._gdb.entry_of(function))

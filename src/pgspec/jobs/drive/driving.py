@@ -13,12 +13,13 @@ from pgspec.engines.tlc.graph import Graph
 from pgspec.jobs.check.checking import check_target
 from pgspec.jobs.check.targets import Target
 from pgspec.jobs.drive.backend import Move
+from pgspec.jobs.drive.comparing import Mismatch
 from pgspec.jobs.drive.result import DriveResult
 from pgspec.jobs.drive.script import require_script_place, write_script
 from pgspec.jobs.drive.stage import Stage, prepare_extension, set_stage
 from pgspec.jobs.drive.stops import filled
 from pgspec.jobs.drive.tours import Tours, sampled
-from pgspec.jobs.drive.walking import Mismatch, Walker
+from pgspec.jobs.drive.walking import Walker
 from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.result import Finding
 from pgspec.jobs.workbench import Workbench
@@ -60,10 +61,9 @@ def _damage(stage: Stage, damage: Damage, trace: Trace) -> str | None:
     else:
         found = stage.observer.ask(query)
         stage.moves.append(Move("observe", (query,)))
-    stage.moves.append(
-        Move("judge", (expected, filled(damage.says, {"found": "$found", "expected": expected})))
-    )
-    return None if found == expected else filled(damage.says, {"found": found, "expected": expected})
+    says = filled(damage.says, {"found": "$found", "expected": expected})
+    stage.moves.append(Move("judge", (expected, says)))
+    return None if found == expected else says.replace("$found", found)
 
 
 def _walk_trace(walker: Walker, graph: Graph) -> None:
@@ -81,8 +81,10 @@ def _tally(model: Model, graph: Graph, walker: Walker, trace: Trace | None) -> D
         played=Counter(graph.edges[number].label for number in sorted(walker.played)),
         waits=0 if trace else sum(len(walker.waiting(state)) for state in range(len(graph.states))),
         waits_tried=len(walker.tried),
-        compared=tuple(walker.compared),
-        not_compared=tuple(field for field in graph.states[0].shared if field not in walker.compared),
+        compared=tuple(walker.comparison.fields),
+        not_compared=tuple(
+            field for field in graph.states[0].shared if field not in walker.comparison.fields
+        ),
     )
 
 

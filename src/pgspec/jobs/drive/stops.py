@@ -22,6 +22,11 @@ class Stop(NamedTuple):
     name: str = ""  # Of a function or a field
     which: str = ""  # Of the field's words
 
+    def means(self, index: int, process: int) -> bool:
+        if self.which in ("self", "others"):
+            return (index == process) == (self.which == "self")
+        return self.which in ("", str(index))
+
     def __str__(self) -> str:
         place = f"{self.name}[{self.which}]" if self.which else self.name
         return {"return": "return", "stores": "make its stores"}.get(self.verb, f"{self.verb} {place}")

@@ -3,22 +3,20 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 
 from pgspec.base.errors import InputError
 from pgspec.base.files import shown
 from pgspec.engines.postgres.session import QueryError
 from pgspec.engines.tlc.graph import Edge, Graph
 from pgspec.jobs.drive.backend import Backend, Blocked, Halted, Move, Returned
+from pgspec.jobs.drive.comparing import Comparison, Mismatch
 from pgspec.jobs.drive.stage import Memory, Stage
 from pgspec.jobs.drive.stops import Directions, Stop, directions
 from pgspec.project.server_binding import Label, ServerBinding
-from pgspec.tla.values import Value, format_value
+from pgspec.tla.values import Value
 
 WATCHPOINTS = 4  # As x86 has
-
-
-class Mismatch(Exception):
-    pass
 
 
 class Walker:
@@ -33,9 +31,7 @@ class Walker:
         self.tried: set[tuple[int, int]] = set()  # Each state, with a process that was seen to wait in it
         self.put_off: set[tuple[int, int]] = set()  # Those that could not be tried in passing
         self.steps: list[Edge] = []  # Of this path so far
-        self.compared: list[str] = []
-        self._memory: Memory = {}
-        self._unsettled: dict[int, tuple[str, ...]] = {}
+        self.comparison = Comparison(stage, graph.states[0].shared)
         self._owed: dict[int, str] = {}  # The answers that calls under way must give
         self._early: set[int] = set()  # Whose next call has begun, to see that it waits
         self._queued: set[int] = set()
@@ -62,64 +58,33 @@ class Walker:
         changes = frozenset(field for field in before if before[field] != after[field])
         return self._cached(edge.process, edge.label, edge.values, changes)
 
-    def _differing(self, state: int) -> list[str]:
-        wanted = self._graph.states[state].shared
-        return [
-            field
-            for field in self.compared
-            if self._memory[field] != wanted[field]
-            and not any(field in each for each in self._unsettled.values())
-        ]
-
-    def _both(self, fields: Sequence[str], state: int) -> str:
-        wanted = self._graph.states[state].shared
-        return "; ".join(
-            f"{field} is {format_value(self._memory[field])} in the server, "
-            f"but {format_value(wanted[field])} in the spec"
-            for field in fields
-        )
-
-    def _compare(self, state: int) -> None:
-        if fields := self._differing(state):
-            raise Mismatch(self._both(fields, state))
-
     def _words(self, stop: Stop, process: int) -> dict[str, tuple[str, int]]:
-        def is_meant(index: int) -> bool:
-            return {"": True, "self": index == process, "others": index != process}.get(
-                stop.which, stop.which == str(index)
-            )
-
         words = enumerate(self._stage.words(stop.name), 1)
-        return {word: (stop.name, index) for index, word in words if is_meant(index)}
+        return {word: (stop.name, index) for index, word in words if stop.means(index, process)}
 
-    def _store(self, backend: Backend, stop: Stop, state: int) -> bool:
+    def _store(self, backend: Backend, stop: Stop, wanted: Memory) -> bool:
         """The compiler orders plain stores as it likes, so this waits until they have all been made."""
-        wanted, changes = self._graph.states[state].shared, 0
-        while fields := self._differing(state):
-            differing = {
-                word: (field, index)
-                for field in fields
-                for index, (word, now, then) in enumerate(
-                    zip(self._stage.words(field), self._memory[field], wanted[field], strict=True), 1
-                )
-                if now != then
-            }
-            words = self._words(stop, backend.process) if stop.name else differing
+        changes = 0
+        while differences := self.comparison.differences(wanted):
             if changes <= 1:  # Its first change tells the most.
-                both = self._both(fields, state)
+                first = differences
+            words = (
+                self._words(stop, backend.process) if stop.name else self.comparison.differing_words(wanted)
+            )
             try:
-                backend.watch("watch", dict(list(words.items())[:WATCHPOINTS]))
+                backend.watch("watch", dict(islice(words.items(), WATCHPOINTS)))
             except Halted as halted:
-                raise Mismatch(f"{both}. The backend goes on, and {halted} before they are equal") from None
-            self._memory, changes = self._stage.memory(backend.process), changes + 1
+                raise Mismatch(f"{first}. The backend goes on, and {halted} before they are equal") from None
+            self.comparison.look(backend.process)
+            changes += 1
         return changes > 0
 
-    def _run_to(self, backend: Backend, stop: Stop, state: int) -> bool:
+    def _run_to(self, backend: Backend, stop: Stop, wanted: Memory) -> bool:
         """Whether it has moved."""
         if not backend.in_call:
             raise Mismatch(f"the backend should {stop}, but its call has returned")
         if stop.verb == "stores":
-            return self._store(backend, stop, state)
+            return self._store(backend, stop, wanted)
         try:
             if stop.verb == "enter":
                 backend.enter(stop.name)
@@ -131,7 +96,7 @@ class Walker:
                 backend.finish()
         except Halted as halted:
             raise Mismatch(f"the backend should {stop}, but it {halted}") from None
-        self._memory = self._stage.memory(backend.process)
+        self.comparison.look(backend.process)
         return True
 
     def _step(self, number: int) -> None:
@@ -143,7 +108,7 @@ class Walker:
         if edge.source == edge.target:  # As in a write that never ends
             self.unmoved.add(number)
             return
-        query, stops, returns, self._unsettled[process] = self._directions(edge)
+        query, stops, returns, self.comparison.unsettled[process] = self._directions(edge)
         if query and process not in self._early:
             if backend.in_call:
                 raise Mismatch("the backend should begin a call, but its last has not returned")
@@ -152,14 +117,15 @@ class Walker:
         self._queued.discard(process)
         if returns:
             self._owed[process] = f"{self._owed.get(process, '')} {returns}".strip()
-        moved = [self._run_to(backend, stop, edge.target) for stop in stops]
+        moved = [self._run_to(backend, stop, after.shared) for stop in stops]
         if label.played:
+            self.comparison.require(self._graph.states[edge.source].shared)
             self.played.add(number)
             self._stage.restore(after.shared)
-            self._memory = self._stage.memory(process)
+            self.comparison.look(process)
         elif not any(moved):
             self.unmoved.add(number)
-        self._compare(edge.target)
+        self.comparison.require(after.shared)
         if not backend.in_call and (owed := self._owed.pop(process, backend.answer)) != backend.answer:
             raise Mismatch(f"the call returns {backend.answer} in the server, but {owed} in the spec")
         if backend.in_call and after.done[process - 1] and process not in self._binding.first:
@@ -189,9 +155,9 @@ class Walker:
                 self._queued.add(process)
         else:
             raise Mismatch(f"process {process} must now wait in the spec, but its backend goes on")
-        self._memory = self._stage.memory(process)
-        if fields := self._differing(state):
-            raise Mismatch(f"process {process} must now wait, but goes on until {self._both(fields, state)}")
+        self.comparison.look(process)
+        if differences := self.comparison.differences(self._graph.states[state].shared):
+            raise Mismatch(f"process {process} must now wait, but goes on until {differences}")
         self.tried.add((state, process))
 
     def _try_waits(self, state: int, rest: Sequence[int], *, is_last: bool) -> None:
@@ -206,19 +172,18 @@ class Walker:
 
     def _reset(self) -> None:
         self._stage.drain()
-        for each in (self._stage.moves, self.steps, self._unsettled, self._owed, self._early, self._queued):
+        for each in (self._stage.moves, self.steps, self._owed, self._early, self._queued):
             each.clear()
         self._stage.restore(initial := self._graph.states[0].shared)
-        self._memory = self._stage.memory(0)
-        self.compared = [field for field in initial if field in self._memory]
-        if not self.compared:
+        self.comparison = Comparison(self._stage, initial)
+        if not self.comparison.fields:
             raise InputError("Describe shows no field of the spec's Shared", shown(self._binding.extension))
         for process, label in self._binding.first.items():
             query, stops, *_ = directions(str(process), label, self._constants)
             self._stage.begin(process, query)
             for stop in stops:
-                self._run_to(self._stage.backends[process], stop, 0)
-        self._compare(0)
+                self._run_to(self._stage.backends[process], stop, initial)
+        self.comparison.require(initial)
 
     def _take(self, number: int) -> None:
         try:

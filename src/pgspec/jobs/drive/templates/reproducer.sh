@@ -29,10 +29,10 @@ await() {
     done
 }
 debug() { name=gdb$1; shift; tell $name "$@" 'echo @done\n'; await $name; }
-answer() { await psql$1; found=$(grep -v @done psql$1.log | tail -n 1); [ -z "$found" ] || eval "answer$1=\$found"; }
+answer() { await psql$1; found=$(grep -v @done psql$1.log | tail -n 1); eval "answer$1=\$found"; }
 
 step() { at=$1; echo "$1. process $2: $3"; }
-query() { tell psql$1 "$(echo "$2" | sed 's/; / \\; /g');" '\echo @done'; }
+query() { tell psql$1 "$(printf %s "$2" | sed 's/;/\\;/g');" '\echo @done'; }  # In one message
 enter() { debug $1 "tbreak *$2" continue; }
 leave() { debug $1 finish; }
 watch() { extension "words $3"; debug $1 "$2 $(echo "$found" | cut -d ' ' -f $4)" continue delete; }
