@@ -14,7 +14,7 @@
 (*                                                                         *)
 (* To break it, put one of `Safeguards` in `Omit`.                         *)
 (***************************************************************************)
-EXTENDS Integers, FiniteSets, WeakMemory
+EXTENDS Integers, FiniteSets, LoadOrder
 
 CONSTANTS
   NBackends,
@@ -40,7 +40,7 @@ Safeguards == {
   "write-barrier",      \* between resetting the link and clearing the flag
   "member-flag",        \* A follower believes its flag, not its semaphore
   "first-wait",         \* A follower waits once even if it is already done
-  "sleep-barrier"       \* A wait on the semaphore is a full barrier
+  "sleep-barrier"       \* A wait on the semaphore is a read barrier
 }
 Has(safeguard) == safeguard \notin Omit
 
@@ -71,7 +71,8 @@ Outcomes == IF Aborts THEN {"committed", "aborted"} ELSE {"committed"}
 MaxGroupSubxids == 5  \* THRESHOLD_SUBTRANS_CLOG_OPT
 NoCall == [xid |-> None, subxids |-> {}, status |-> "none"]
 Bit(flag) == IF flag THEN 1 ELSE 0
-WeakVariables == {"groupMember", "groupNext", "memberPage"}
+WeakVariables == {"groupMember", "groupNext", "memberPage", "sem"}
+
 \* The leader will read the PGPROC's subxids, not those of the request.
 \* @type: ({ xid: Int, subxids: Set(Int), status: Str }, Int, Set(Int)) => Bool;
 Eligible(args, ownXid, ownSubxids) ==
@@ -105,7 +106,8 @@ variables
   \* Ghosts: the properties read them, the algorithm does not.
   applied = [b \in Backends |-> 0],  \* Updates made for b during its call
   timesSet = [xid \in Xids |-> 0],
-  strays = [b \in Backends |-> 0];   \* Unrelated posts to b
+  strays = [b \in Backends |-> 0],   \* Unrelated posts to b
+  loadOrder = NoLoads(Backends);
 
 define {
   \* THE CLAIM. Every status update takes effect at one instant between its call
@@ -135,7 +137,7 @@ define {
     \A b \in Backends : pc[b] = "Return" /\ Drained(mem, b) => groupNext[b] = None
 
   \* When all is over, a semaphore holds just the posts that were not the group's.
-  SemaphoresBalanced == (\A b \in Backends : pc[b] = "Done") => sem = strays
+  SemaphoresBalanced == (\A b \in Backends : pc[b] = "Done" /\ Drained(mem, b)) => sem = strays
 
   EveryCallReturns == \A b \in Backends : []<>(request[b] = NoCall)
 
@@ -150,22 +152,27 @@ define {
   \* The flag, the link and the page are accessed with no barrier around them,
   \* so they go through WeakMemory. The other fields are written before the
   \* push and read after the exchange, and both of those are full barriers.
+  \* A stale load of the head is no more than an earlier ReadFirst.
   InMemory(field, b) ==
     CASE field = "groupMember" -> Bit(groupMember[b])
       [] field = "groupNext" -> groupNext[b]
+      [] field = "sem" -> 1  \* A post adds, and leaves nothing stale.
       [] OTHER -> memberPage[b]
   Load(p, field, b) == Loads(mem, p, <<field, b>>, InMemory(field, b))
+
+  \* Every load is branched on at once, but for ReadLink's.
+  LoadsInOrder == NoLoadLate(loadOrder)
 }
 
-\* Locks, semaphores and atomic operations are all full barriers.
-macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self) }
+\* Every operation on an LWLock is one, as is every atomic operation.
+macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self); loadOrder := AfterBarrier(loadOrder, self) }
 
 macro Acquire(bank) { await Free(bank); exclusive[bank] := self; held := bank; FullBarrier() }
 macro Release() { exclusive[held] := None; held := 0; FullBarrier() }
 
 macro SetLink(b, value) {
   if (Memory = "sc") { groupNext[b] := value }
-  else { mem := Buffered(mem, self, <<"groupNext", b>>, value) }
+  else { mem := Buffered(mem, self, <<"groupNext", b>>, value); loadOrder := AfterStore(loadOrder, self, <<"groupNext", b>>) }
 }
 macro GetLink(b) {
   with (load \in Load(self, "groupNext", b)) { nextidx := load.value; mem := load.mem }
@@ -219,7 +226,8 @@ Announce:  \* Of these stores, only the page can be seen before the push.
   memberStatus[self] := request[self].status;
   if (Memory = "sc") { groupMember[self] := TRUE; memberPage[self] := CalledPage(self) }
   else { mem := Buffered(Buffered(mem, self, <<"groupMember", self>>, 1),
-                         self, <<"memberPage", self>>, CalledPage(self)) };
+                         self, <<"memberPage", self>>, CalledPage(self));
+         loadOrder := AfterStore(loadOrder, self, <<"groupMember", self>>) };
 ReadFirst:
   nextidx := groupFirst;
   if (nextidx = None) { goto Link };
@@ -250,7 +258,7 @@ PeekFlag:  \* Only without "first-wait".
 Sleep:
   await sem[self] > 0;
   sem[self] := sem[self] - 1;
-  if (Has("sleep-barrier")) { FullBarrier() };
+  if (Has("sleep-barrier")) { mem := ReadBarrier(mem, self) };
   if (~Has("member-flag")) { goto Return };
 CheckFlag:  \* If the flag is still set, that post was for something else.
   with (load \in Load(self, "groupMember", self)) {
@@ -260,7 +268,6 @@ CheckFlag:  \* If the flag is still set, that post was for something else.
   };
 Repost:
   sem[self] := sem[self] + 1;
-  FullBarrier();
   extraWaits := extraWaits - 1;
   if (extraWaits > 0) { goto Repost } else { goto Return };
 
@@ -296,15 +303,20 @@ LeaderUnlock:
   else if (~Has("link-before-wake")) { goto ClearFlag };
 ReadLink:
   GetLink(wakeidx);
+  loadOrder := AfterLoad(loadOrder, self, <<"groupNext", wakeidx>>);
 ResetLink:
   SetLink(wakeidx, None);
   if (~Has("link-before-wake")) { wakeidx := nextidx; if (wakeidx = None) { goto Return } };
 ClearFlag:  \* From here on the member may return, and join another group.
   if (Memory = "sc") { groupMember[wakeidx] := FALSE }
   else { mem := Buffered(IF Has("write-barrier") THEN WriteBarrier(mem, self) ELSE mem,
-                         self, <<"groupMember", wakeidx>>, 0) };
-Post:
-  if (wakeidx # self) { sem[wakeidx] := sem[wakeidx] + 1; FullBarrier() };
+                         self, <<"groupMember", wakeidx>>, 0);
+         loadOrder := IF Has("write-barrier") THEN AfterBarrier(loadOrder, self)
+                  ELSE AfterStore(loadOrder, self, <<"groupMember", wakeidx>>) };
+Post:  \* Only a release: it arrives after the stores before it, and holds back nothing.
+  if (wakeidx # self) {
+    if (Memory = "sc") { sem[wakeidx] := sem[wakeidx] + 1 } else { mem := Buffered(mem, self, <<"sem", wakeidx>>, 1) }
+  };
   if (~Has("link-before-wake")) { goto ReadLink }
   else { wakeidx := nextidx; if (wakeidx # None) { goto ReadLink } else { goto Return } };
 
@@ -365,9 +377,12 @@ Drain:
   either with (p \in Backends, i \in Drainable(mem, p),
                field = mem[p].stores[i].place[1], b = mem[p].stores[i].place[2],
                value = mem[p].stores[i].value) {
+    await field = "sem" => i = 1;
     mem := AfterDrain(mem, p, i, InMemory(field, b), {q \in Backends : pc[q] # "Done"});
+    loadOrder := AfterOverwrite(loadOrder, p, <<field, b>>);
     if (field = "groupMember") { groupMember[b] := value = 1 }
     else if (field = "groupNext") { groupNext[b] := value }
+    else if (field = "sem") { sem[b] := sem[b] + 1 }
     else { memberPage[b] := value };
     goto Drain
   } or await \A p \in Backends : pc[p] = "Done" /\ Drained(mem, p);
@@ -376,7 +391,8 @@ Drain:
 \* BEGIN TRANSLATION
 VARIABLES clog, exclusive, sharers, groupFirst, procXid, procSubxids, 
           groupMember, groupNext, memberXid, memberStatus, memberPage, sem, 
-          mem, request, asked, answer, applied, timesSet, strays, pc
+          mem, request, asked, answer, applied, timesSet, strays, loadOrder, 
+          pc
 
 (* define statement *)
 CallOf(p) ==
@@ -401,7 +417,7 @@ LinkResetOnReturn ==
   \A b \in Backends : pc[b] = "Return" /\ Drained(mem, b) => groupNext[b] = None
 
 
-SemaphoresBalanced == (\A b \in Backends : pc[b] = "Done") => sem = strays
+SemaphoresBalanced == (\A b \in Backends : pc[b] = "Done" /\ Drained(mem, b)) => sem = strays
 
 EveryCallReturns == \A b \in Backends : []<>(request[b] = NoCall)
 
@@ -416,18 +432,24 @@ PageToUpdate(member, leader) == IF Has("member-page") THEN memberPage[member] EL
 
 
 
+
 InMemory(field, b) ==
   CASE field = "groupMember" -> Bit(groupMember[b])
     [] field = "groupNext" -> groupNext[b]
+    [] field = "sem" -> 1
     [] OTHER -> memberPage[b]
 Load(p, field, b) == Loads(mem, p, <<field, b>>, InMemory(field, b))
+
+
+LoadsInOrder == NoLoadLate(loadOrder)
 
 VARIABLES txn, held, nextidx, head, wakeidx, extraWaits, lookups, posts
 
 vars == << clog, exclusive, sharers, groupFirst, procXid, procSubxids, 
            groupMember, groupNext, memberXid, memberStatus, memberPage, sem, 
-           mem, request, asked, answer, applied, timesSet, strays, pc, txn, 
-           held, nextidx, head, wakeidx, extraWaits, lookups, posts >>
+           mem, request, asked, answer, applied, timesSet, strays, loadOrder, 
+           pc, txn, held, nextidx, head, wakeidx, extraWaits, lookups, posts
+        >>
 
 ProcSet == (Backends) \cup (Readers) \cup (Posters) \cup (Hardware)
 
@@ -451,6 +473,7 @@ Init == (* Global variables *)
         /\ applied = [b \in Backends |-> 0]
         /\ timesSet = [xid \in Xids |-> 0]
         /\ strays = [b \in Backends |-> 0]
+        /\ loadOrder = NoLoads(Backends)
         (* Process Backend *)
         /\ txn = [self \in Backends |-> self]
         /\ held = [self \in Backends |-> 0]
@@ -482,8 +505,8 @@ Call(self) == /\ pc[self] = "Call"
               /\ UNCHANGED << clog, exclusive, sharers, groupFirst, 
                               groupMember, groupNext, memberXid, memberStatus, 
                               memberPage, sem, mem, asked, answer, applied, 
-                              timesSet, strays, txn, held, nextidx, head, 
-                              wakeidx, extraWaits, lookups, posts >>
+                              timesSet, strays, loadOrder, txn, held, nextidx, 
+                              head, wakeidx, extraWaits, lookups, posts >>
 
 TryLock(self) == /\ pc[self] = "TryLock"
                  /\ IF Uncontended(BankOf(CalledPage(self)))
@@ -492,9 +515,11 @@ TryLock(self) == /\ pc[self] = "TryLock"
                             /\ held' = [held EXCEPT ![self] = BankOf(CalledPage(self))]
                             /\ Drained(mem, self)
                             /\ mem' = ReadBarrier(mem, self)
+                            /\ loadOrder' = AfterBarrier(loadOrder, self)
                             /\ pc' = [pc EXCEPT ![self] = "Update"]
                        ELSE /\ Drained(mem, self)
                             /\ mem' = ReadBarrier(mem, self)
+                            /\ loadOrder' = AfterBarrier(loadOrder, self)
                             /\ pc' = [pc EXCEPT ![self] = "Announce"]
                             /\ UNCHANGED << exclusive, held >>
                  /\ UNCHANGED << clog, sharers, groupFirst, procXid, 
@@ -510,9 +535,10 @@ Announce(self) == /\ pc[self] = "Announce"
                   /\ IF Memory = "sc"
                         THEN /\ groupMember' = [groupMember EXCEPT ![self] = TRUE]
                              /\ memberPage' = [memberPage EXCEPT ![self] = CalledPage(self)]
-                             /\ mem' = mem
+                             /\ UNCHANGED << mem, loadOrder >>
                         ELSE /\ mem' = Buffered(Buffered(mem, self, <<"groupMember", self>>, 1),
                                                 self, <<"memberPage", self>>, CalledPage(self))
+                             /\ loadOrder' = AfterStore(loadOrder, self, <<"groupMember", self>>)
                              /\ UNCHANGED << groupMember, memberPage >>
                   /\ pc' = [pc EXCEPT ![self] = "ReadFirst"]
                   /\ UNCHANGED << clog, exclusive, sharers, groupFirst, 
@@ -530,9 +556,9 @@ ReadFirst(self) == /\ pc[self] = "ReadFirst"
                                    procXid, procSubxids, groupMember, 
                                    groupNext, memberXid, memberStatus, 
                                    memberPage, sem, mem, request, asked, 
-                                   answer, applied, timesSet, strays, txn, 
-                                   held, head, wakeidx, extraWaits, lookups, 
-                                   posts >>
+                                   answer, applied, timesSet, strays, 
+                                   loadOrder, txn, held, head, wakeidx, 
+                                   extraWaits, lookups, posts >>
 
 CheckPage(self) == /\ pc[self] = "CheckPage"
                    /\ \E load \in Load(self, "memberPage", nextidx[self]):
@@ -546,14 +572,16 @@ CheckPage(self) == /\ pc[self] = "CheckPage"
                                    procXid, procSubxids, groupMember, 
                                    groupNext, memberXid, memberStatus, 
                                    memberPage, sem, request, asked, answer, 
-                                   applied, timesSet, strays, txn, held, head, 
-                                   wakeidx, extraWaits, lookups, posts >>
+                                   applied, timesSet, strays, loadOrder, txn, 
+                                   held, head, wakeidx, extraWaits, lookups, 
+                                   posts >>
 
 Link(self) == /\ pc[self] = "Link"
               /\ IF Memory = "sc"
                     THEN /\ groupNext' = [groupNext EXCEPT ![self] = nextidx[self]]
-                         /\ mem' = mem
+                         /\ UNCHANGED << mem, loadOrder >>
                     ELSE /\ mem' = Buffered(mem, self, <<"groupNext", self>>, nextidx[self])
+                         /\ loadOrder' = AfterStore(loadOrder, self, <<"groupNext", self>>)
                          /\ UNCHANGED groupNext
               /\ pc' = [pc EXCEPT ![self] = "Push"]
               /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
@@ -566,6 +594,7 @@ Link(self) == /\ pc[self] = "Link"
 Push(self) == /\ pc[self] = "Push"
               /\ Drained(mem, self)
               /\ mem' = ReadBarrier(mem, self)
+              /\ loadOrder' = AfterBarrier(loadOrder, self)
               /\ IF groupFirst = nextidx[self] \/ ~Has("cas")
                     THEN /\ groupFirst' = self
                          /\ IF nextidx[self] = None
@@ -596,15 +625,14 @@ PeekFlag(self) == /\ pc[self] = "PeekFlag"
                                   procXid, procSubxids, groupMember, groupNext, 
                                   memberXid, memberStatus, memberPage, sem, 
                                   request, asked, answer, applied, timesSet, 
-                                  strays, txn, held, nextidx, head, wakeidx, 
-                                  extraWaits, lookups, posts >>
+                                  strays, loadOrder, txn, held, nextidx, head, 
+                                  wakeidx, extraWaits, lookups, posts >>
 
 Sleep(self) == /\ pc[self] = "Sleep"
                /\ sem[self] > 0
                /\ sem' = [sem EXCEPT ![self] = sem[self] - 1]
                /\ IF Has("sleep-barrier")
-                     THEN /\ Drained(mem, self)
-                          /\ mem' = ReadBarrier(mem, self)
+                     THEN /\ mem' = ReadBarrier(mem, self)
                      ELSE /\ TRUE
                           /\ mem' = mem
                /\ IF ~Has("member-flag")
@@ -613,9 +641,9 @@ Sleep(self) == /\ pc[self] = "Sleep"
                /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
                                procSubxids, groupMember, groupNext, memberXid, 
                                memberStatus, memberPage, request, asked, 
-                               answer, applied, timesSet, strays, txn, held, 
-                               nextidx, head, wakeidx, extraWaits, lookups, 
-                               posts >>
+                               answer, applied, timesSet, strays, loadOrder, 
+                               txn, held, nextidx, head, wakeidx, extraWaits, 
+                               lookups, posts >>
 
 CheckFlag(self) == /\ pc[self] = "CheckFlag"
                    /\ \E load \in Load(self, "groupMember", self):
@@ -631,22 +659,22 @@ CheckFlag(self) == /\ pc[self] = "CheckFlag"
                                    procXid, procSubxids, groupMember, 
                                    groupNext, memberXid, memberStatus, 
                                    memberPage, sem, request, asked, answer, 
-                                   applied, timesSet, strays, txn, held, 
-                                   nextidx, head, wakeidx, lookups, posts >>
+                                   applied, timesSet, strays, loadOrder, txn, 
+                                   held, nextidx, head, wakeidx, lookups, 
+                                   posts >>
 
 Repost(self) == /\ pc[self] = "Repost"
                 /\ sem' = [sem EXCEPT ![self] = sem[self] + 1]
-                /\ Drained(mem, self)
-                /\ mem' = ReadBarrier(mem, self)
                 /\ extraWaits' = [extraWaits EXCEPT ![self] = extraWaits[self] - 1]
                 /\ IF extraWaits'[self] > 0
                       THEN /\ pc' = [pc EXCEPT ![self] = "Repost"]
                       ELSE /\ pc' = [pc EXCEPT ![self] = "Return"]
                 /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
                                 procSubxids, groupMember, groupNext, memberXid, 
-                                memberStatus, memberPage, request, asked, 
-                                answer, applied, timesSet, strays, txn, held, 
-                                nextidx, head, wakeidx, lookups, posts >>
+                                memberStatus, memberPage, mem, request, asked, 
+                                answer, applied, timesSet, strays, loadOrder, 
+                                txn, held, nextidx, head, wakeidx, lookups, 
+                                posts >>
 
 LeaderLock(self) == /\ pc[self] = "LeaderLock"
                     /\ Free((BankOf(CalledPage(self))))
@@ -654,6 +682,7 @@ LeaderLock(self) == /\ pc[self] = "LeaderLock"
                     /\ held' = [held EXCEPT ![self] = BankOf(CalledPage(self))]
                     /\ Drained(mem, self)
                     /\ mem' = ReadBarrier(mem, self)
+                    /\ loadOrder' = AfterBarrier(loadOrder, self)
                     /\ pc' = [pc EXCEPT ![self] = "Detach"]
                     /\ UNCHANGED << clog, sharers, groupFirst, procXid, 
                                     procSubxids, groupMember, groupNext, 
@@ -668,6 +697,7 @@ Detach(self) == /\ pc[self] = "Detach"
                 /\ groupFirst' = None
                 /\ Drained(mem, self)
                 /\ mem' = ReadBarrier(mem, self)
+                /\ loadOrder' = AfterBarrier(loadOrder, self)
                 /\ IF nextidx'[self] = None
                       THEN /\ pc' = [pc EXCEPT ![self] = "LeaderUnlock"]
                       ELSE /\ IF NBanks > 1
@@ -687,11 +717,12 @@ CheckBank(self) == /\ pc[self] = "CheckBank"
                               /\ held' = [held EXCEPT ![self] = 0]
                               /\ Drained(mem, self)
                               /\ mem' = ReadBarrier(mem, self)
+                              /\ loadOrder' = AfterBarrier(loadOrder, self)
                               /\ pc' = [pc EXCEPT ![self] = "SwitchBank"]
                          ELSE /\ IF Has("update-before-wake")
                                     THEN /\ pc' = [pc EXCEPT ![self] = "Apply"]
                                     ELSE /\ pc' = [pc EXCEPT ![self] = "WakeEarly"]
-                              /\ UNCHANGED << exclusive, mem, held >>
+                              /\ UNCHANGED << exclusive, mem, loadOrder, held >>
                    /\ UNCHANGED << clog, sharers, groupFirst, procXid, 
                                    procSubxids, groupMember, groupNext, 
                                    memberXid, memberStatus, memberPage, sem, 
@@ -705,6 +736,7 @@ SwitchBank(self) == /\ pc[self] = "SwitchBank"
                     /\ held' = [held EXCEPT ![self] = BankOf(memberPage[nextidx[self]])]
                     /\ Drained(mem, self)
                     /\ mem' = ReadBarrier(mem, self)
+                    /\ loadOrder' = AfterBarrier(loadOrder, self)
                     /\ IF Has("update-before-wake")
                           THEN /\ pc' = [pc EXCEPT ![self] = "Apply"]
                           ELSE /\ pc' = [pc EXCEPT ![self] = "WakeEarly"]
@@ -726,8 +758,8 @@ WakeEarly(self) == /\ pc[self] = "WakeEarly"
                                    procXid, procSubxids, groupNext, memberXid, 
                                    memberStatus, memberPage, mem, request, 
                                    asked, answer, applied, timesSet, strays, 
-                                   txn, held, nextidx, head, wakeidx, 
-                                   extraWaits, lookups, posts >>
+                                   loadOrder, txn, held, nextidx, head, 
+                                   wakeidx, extraWaits, lookups, posts >>
 
 Apply(self) == /\ pc[self] = "Apply"
                /\ LET targets == {XidAt((PageToUpdate(nextidx[self], self)), EntryOf(xid)) : xid \in ({memberXid[nextidx[self]]} \cup procSubxids[nextidx[self]])} IN
@@ -738,8 +770,9 @@ Apply(self) == /\ pc[self] = "Apply"
                /\ UNCHANGED << exclusive, sharers, groupFirst, procXid, 
                                procSubxids, groupMember, groupNext, memberXid, 
                                memberStatus, memberPage, sem, mem, request, 
-                               asked, answer, strays, txn, held, nextidx, head, 
-                               wakeidx, extraWaits, lookups, posts >>
+                               asked, answer, strays, loadOrder, txn, held, 
+                               nextidx, head, wakeidx, extraWaits, lookups, 
+                               posts >>
 
 Advance(self) == /\ pc[self] = "Advance"
                  /\ \E load \in Load(self, "groupNext", nextidx[self]):
@@ -756,14 +789,15 @@ Advance(self) == /\ pc[self] = "Advance"
                                  procSubxids, groupMember, groupNext, 
                                  memberXid, memberStatus, memberPage, sem, 
                                  request, asked, answer, applied, timesSet, 
-                                 strays, txn, held, head, wakeidx, extraWaits, 
-                                 lookups, posts >>
+                                 strays, loadOrder, txn, held, head, wakeidx, 
+                                 extraWaits, lookups, posts >>
 
 LeaderUnlock(self) == /\ pc[self] = "LeaderUnlock"
                       /\ exclusive' = [exclusive EXCEPT ![held[self]] = None]
                       /\ held' = [held EXCEPT ![self] = 0]
                       /\ Drained(mem, self)
                       /\ mem' = ReadBarrier(mem, self)
+                      /\ loadOrder' = AfterBarrier(loadOrder, self)
                       /\ wakeidx' = [wakeidx EXCEPT ![self] = head[self]]
                       /\ head' = [head EXCEPT ![self] = None]
                       /\ IF wakeidx'[self] = None \/ ~Has("update-before-wake")
@@ -782,6 +816,7 @@ ReadLink(self) == /\ pc[self] = "ReadLink"
                   /\ \E load \in Load(self, "groupNext", wakeidx[self]):
                        /\ nextidx' = [nextidx EXCEPT ![self] = load.value]
                        /\ mem' = load.mem
+                  /\ loadOrder' = AfterLoad(loadOrder, self, <<"groupNext", wakeidx[self]>>)
                   /\ pc' = [pc EXCEPT ![self] = "ResetLink"]
                   /\ UNCHANGED << clog, exclusive, sharers, groupFirst, 
                                   procXid, procSubxids, groupMember, groupNext, 
@@ -793,8 +828,9 @@ ReadLink(self) == /\ pc[self] = "ReadLink"
 ResetLink(self) == /\ pc[self] = "ResetLink"
                    /\ IF Memory = "sc"
                          THEN /\ groupNext' = [groupNext EXCEPT ![wakeidx[self]] = None]
-                              /\ mem' = mem
+                              /\ UNCHANGED << mem, loadOrder >>
                          ELSE /\ mem' = Buffered(mem, self, <<"groupNext", wakeidx[self]>>, None)
+                              /\ loadOrder' = AfterStore(loadOrder, self, <<"groupNext", wakeidx[self]>>)
                               /\ UNCHANGED groupNext
                    /\ IF ~Has("link-before-wake")
                          THEN /\ wakeidx' = [wakeidx EXCEPT ![self] = nextidx[self]]
@@ -813,9 +849,11 @@ ResetLink(self) == /\ pc[self] = "ResetLink"
 ClearFlag(self) == /\ pc[self] = "ClearFlag"
                    /\ IF Memory = "sc"
                          THEN /\ groupMember' = [groupMember EXCEPT ![wakeidx[self]] = FALSE]
-                              /\ mem' = mem
+                              /\ UNCHANGED << mem, loadOrder >>
                          ELSE /\ mem' = Buffered(IF Has("write-barrier") THEN WriteBarrier(mem, self) ELSE mem,
                                                  self, <<"groupMember", wakeidx[self]>>, 0)
+                              /\ loadOrder' =     IF Has("write-barrier") THEN AfterBarrier(loadOrder, self)
+                                              ELSE AfterStore(loadOrder, self, <<"groupMember", wakeidx[self]>>)
                               /\ UNCHANGED groupMember
                    /\ pc' = [pc EXCEPT ![self] = "Post"]
                    /\ UNCHANGED << clog, exclusive, sharers, groupFirst, 
@@ -827,9 +865,11 @@ ClearFlag(self) == /\ pc[self] = "ClearFlag"
 
 Post(self) == /\ pc[self] = "Post"
               /\ IF wakeidx[self] # self
-                    THEN /\ sem' = [sem EXCEPT ![wakeidx[self]] = sem[wakeidx[self]] + 1]
-                         /\ Drained(mem, self)
-                         /\ mem' = ReadBarrier(mem, self)
+                    THEN /\ IF Memory = "sc"
+                               THEN /\ sem' = [sem EXCEPT ![wakeidx[self]] = sem[wakeidx[self]] + 1]
+                                    /\ mem' = mem
+                               ELSE /\ mem' = Buffered(mem, self, <<"sem", wakeidx[self]>>, 1)
+                                    /\ sem' = sem
                     ELSE /\ TRUE
                          /\ UNCHANGED << sem, mem >>
               /\ IF ~Has("link-before-wake")
@@ -842,8 +882,8 @@ Post(self) == /\ pc[self] = "Post"
               /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
                               procSubxids, groupMember, groupNext, memberXid, 
                               memberStatus, memberPage, request, asked, answer, 
-                              applied, timesSet, strays, txn, held, nextidx, 
-                              head, extraWaits, lookups, posts >>
+                              applied, timesSet, strays, loadOrder, txn, held, 
+                              nextidx, head, extraWaits, lookups, posts >>
 
 Leave(self) == /\ pc[self] = "Leave"
                /\ IF Memory = "sc"
@@ -860,8 +900,9 @@ Leave(self) == /\ pc[self] = "Leave"
                /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
                                procSubxids, memberXid, memberStatus, 
                                memberPage, sem, request, asked, answer, 
-                               applied, timesSet, strays, txn, held, nextidx, 
-                               head, wakeidx, extraWaits, lookups, posts >>
+                               applied, timesSet, strays, loadOrder, txn, held, 
+                               nextidx, head, wakeidx, extraWaits, lookups, 
+                               posts >>
 
 Lock(self) == /\ pc[self] = "Lock"
               /\ Free((BankOf(CalledPage(self))))
@@ -869,6 +910,7 @@ Lock(self) == /\ pc[self] = "Lock"
               /\ held' = [held EXCEPT ![self] = BankOf(CalledPage(self))]
               /\ Drained(mem, self)
               /\ mem' = ReadBarrier(mem, self)
+              /\ loadOrder' = AfterBarrier(loadOrder, self)
               /\ pc' = [pc EXCEPT ![self] = "Update"]
               /\ UNCHANGED << clog, sharers, groupFirst, procXid, procSubxids, 
                               groupMember, groupNext, memberXid, memberStatus, 
@@ -885,14 +927,16 @@ Update(self) == /\ pc[self] = "Update"
                 /\ UNCHANGED << exclusive, sharers, groupFirst, procXid, 
                                 procSubxids, groupMember, groupNext, memberXid, 
                                 memberStatus, memberPage, sem, mem, request, 
-                                asked, answer, strays, txn, held, nextidx, 
-                                head, wakeidx, extraWaits, lookups, posts >>
+                                asked, answer, strays, loadOrder, txn, held, 
+                                nextidx, head, wakeidx, extraWaits, lookups, 
+                                posts >>
 
 Unlock(self) == /\ pc[self] = "Unlock"
                 /\ exclusive' = [exclusive EXCEPT ![held[self]] = None]
                 /\ held' = [held EXCEPT ![self] = 0]
                 /\ Drained(mem, self)
                 /\ mem' = ReadBarrier(mem, self)
+                /\ loadOrder' = AfterBarrier(loadOrder, self)
                 /\ pc' = [pc EXCEPT ![self] = "Return"]
                 /\ UNCHANGED << clog, sharers, groupFirst, procXid, 
                                 procSubxids, groupMember, groupNext, memberXid, 
@@ -916,8 +960,9 @@ Return(self) == /\ pc[self] = "Return"
                 /\ UNCHANGED << clog, exclusive, sharers, groupFirst, 
                                 groupMember, groupNext, memberXid, 
                                 memberStatus, memberPage, sem, mem, asked, 
-                                answer, timesSet, strays, held, nextidx, head, 
-                                wakeidx, extraWaits, lookups, posts >>
+                                answer, timesSet, strays, loadOrder, held, 
+                                nextidx, head, wakeidx, extraWaits, lookups, 
+                                posts >>
 
 Backend(self) == Call(self) \/ TryLock(self) \/ Announce(self)
                     \/ ReadFirst(self) \/ CheckPage(self) \/ Link(self)
@@ -937,9 +982,9 @@ Lookup(self) == /\ pc[self] = "Lookup"
                 /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
                                 procSubxids, groupMember, groupNext, memberXid, 
                                 memberStatus, memberPage, sem, mem, request, 
-                                answer, applied, timesSet, strays, txn, held, 
-                                nextidx, head, wakeidx, extraWaits, lookups, 
-                                posts >>
+                                answer, applied, timesSet, strays, loadOrder, 
+                                txn, held, nextidx, head, wakeidx, extraWaits, 
+                                lookups, posts >>
 
 ShareLock(self) == /\ pc[self] = "ShareLock"
                    /\ exclusive[BankOf(PageOf(asked[self]))] = None
@@ -949,8 +994,9 @@ ShareLock(self) == /\ pc[self] = "ShareLock"
                                    procSubxids, groupMember, groupNext, 
                                    memberXid, memberStatus, memberPage, sem, 
                                    mem, request, asked, answer, applied, 
-                                   timesSet, strays, txn, held, nextidx, head, 
-                                   wakeidx, extraWaits, lookups, posts >>
+                                   timesSet, strays, loadOrder, txn, held, 
+                                   nextidx, head, wakeidx, extraWaits, lookups, 
+                                   posts >>
 
 ReadStatus(self) == /\ pc[self] = "ReadStatus"
                     /\ answer' = [answer EXCEPT ![self] = clog[asked[self]]]
@@ -959,8 +1005,8 @@ ReadStatus(self) == /\ pc[self] = "ReadStatus"
                                     procXid, procSubxids, groupMember, 
                                     groupNext, memberXid, memberStatus, 
                                     memberPage, sem, mem, request, asked, 
-                                    applied, timesSet, strays, txn, held, 
-                                    nextidx, head, wakeidx, extraWaits, 
+                                    applied, timesSet, strays, loadOrder, txn, 
+                                    held, nextidx, head, wakeidx, extraWaits, 
                                     lookups, posts >>
 
 ShareUnlock(self) == /\ pc[self] = "ShareUnlock"
@@ -975,8 +1021,8 @@ ShareUnlock(self) == /\ pc[self] = "ShareUnlock"
                                      procSubxids, groupMember, groupNext, 
                                      memberXid, memberStatus, memberPage, sem, 
                                      mem, request, applied, timesSet, strays, 
-                                     txn, held, nextidx, head, wakeidx, 
-                                     extraWaits, posts >>
+                                     loadOrder, txn, held, nextidx, head, 
+                                     wakeidx, extraWaits, posts >>
 
 Reader(self) == Lookup(self) \/ ShareLock(self) \/ ReadStatus(self)
                    \/ ShareUnlock(self)
@@ -993,8 +1039,8 @@ StrayPost(self) == /\ pc[self] = "StrayPost"
                                    procXid, procSubxids, groupMember, 
                                    groupNext, memberXid, memberStatus, 
                                    memberPage, mem, request, asked, answer, 
-                                   applied, timesSet, txn, held, nextidx, head, 
-                                   wakeidx, extraWaits, lookups >>
+                                   applied, timesSet, loadOrder, txn, held, 
+                                   nextidx, head, wakeidx, extraWaits, lookups >>
 
 Poster(self) == StrayPost(self)
 
@@ -1004,26 +1050,33 @@ Drain(self) == /\ pc[self] = "Drain"
                             LET field == mem[p].stores[i].place[1] IN
                               LET b == mem[p].stores[i].place[2] IN
                                 LET value == mem[p].stores[i].value IN
+                                  /\ field = "sem" => i = 1
                                   /\ mem' = AfterDrain(mem, p, i, InMemory(field, b), {q \in Backends : pc[q] # "Done"})
+                                  /\ loadOrder' = AfterOverwrite(loadOrder, p, <<field, b>>)
                                   /\ IF field = "groupMember"
                                         THEN /\ groupMember' = [groupMember EXCEPT ![b] = value = 1]
                                              /\ UNCHANGED << groupNext, 
-                                                             memberPage >>
+                                                             memberPage, sem >>
                                         ELSE /\ IF field = "groupNext"
                                                    THEN /\ groupNext' = [groupNext EXCEPT ![b] = value]
-                                                        /\ UNCHANGED memberPage
-                                                   ELSE /\ memberPage' = [memberPage EXCEPT ![b] = value]
+                                                        /\ UNCHANGED << memberPage, 
+                                                                        sem >>
+                                                   ELSE /\ IF field = "sem"
+                                                              THEN /\ sem' = [sem EXCEPT ![b] = sem[b] + 1]
+                                                                   /\ UNCHANGED memberPage
+                                                              ELSE /\ memberPage' = [memberPage EXCEPT ![b] = value]
+                                                                   /\ sem' = sem
                                                         /\ UNCHANGED groupNext
                                              /\ UNCHANGED groupMember
                                   /\ pc' = [pc EXCEPT ![self] = "Drain"]
                   \/ /\ \A p \in Backends : pc[p] = "Done" /\ Drained(mem, p)
                      /\ pc' = [pc EXCEPT ![self] = "Done"]
-                     /\ UNCHANGED <<groupMember, groupNext, memberPage, mem>>
+                     /\ UNCHANGED <<groupMember, groupNext, memberPage, sem, mem, loadOrder>>
                /\ UNCHANGED << clog, exclusive, sharers, groupFirst, procXid, 
-                               procSubxids, memberXid, memberStatus, sem, 
-                               request, asked, answer, applied, timesSet, 
-                               strays, txn, held, nextidx, head, wakeidx, 
-                               extraWaits, lookups, posts >>
+                               procSubxids, memberXid, memberStatus, request, 
+                               asked, answer, applied, timesSet, strays, txn, 
+                               held, nextidx, head, wakeidx, extraWaits, 
+                               lookups, posts >>
 
 StoreBuffers(self) == Drain(self)
 
@@ -1087,9 +1140,10 @@ UpdatesUnderLock ==
     /\ pc[b] = "Apply" => HoldsAlone(b, PageToUpdate(nextidx[b], b))
 
 \* What hides a PGPROC's fields is not a lock, but that no list leads to it.
+\* A link that b has walked and reset leads nowhere, even if the reset is still in b's buffer.
 OffEveryList(b) ==
   /\ groupFirst # b
-  /\ \A other \in Linked : groupNext[other] # b
+  /\ \A other \in Linked : groupNext[other] # b \/ Positions(mem[b].stores, <<"groupNext", other>>) # {}
   /\ \A leader \in Backends : pc[leader] \in {"CheckBank", "SwitchBank", "Apply"} => nextidx[leader] # b
 
 MayTakeStep(p) ==

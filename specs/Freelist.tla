@@ -24,7 +24,7 @@
 (*                                                                         *)
 (* To break it, put one of `Safeguards` in `Omit`.                         *)
 (***************************************************************************)
-EXTENDS Integers, FiniteSets
+EXTENDS Integers, FiniteSets, WeakMemory
 
 CONSTANTS
   Design,
@@ -65,7 +65,8 @@ Safeguards == {
   "drop-under-lock",      \* A buffer is invalidated under the mapping lock
   "reset-before-test",    \* The bgwriter resets its latch before it reads the length
   "lap-limit",            \* and gives up after one lap
-  "wrap-cas"              \* The hand is wrapped by compare-and-swap
+  "wrap-cas",             \* The hand is wrapped by compare-and-swap
+  "spinlock-barrier"      \* StrategySyncStart's load of it stays behind the spinlock
 }
 Has(safeguard) == safeguard \notin Omit
 
@@ -99,6 +100,11 @@ AtomicHand == Design = "atomic-hand"
 Refills(writer) == SplitLock /\ writer = Bgwriter
 Appends(writer) == OneLock \/ Refills(writer)
 
+\* Only "atomic-hand" loads what another can change meanwhile. Every store is atomic, or is
+\* released with its lock in the same step. So none is buffered, and none can pass a load.
+WeakVariables == {"hand", "firstFreeBuffer"}
+Cpus == IF Memory = "weak" THEN Backends \cup Writers \cup Droppers ELSE {}
+
 (* --algorithm Freelist {
 variables
   \* Guarded by listLock: BufFreelistLock in "tail-append", otherwise a spinlock
@@ -129,6 +135,8 @@ variables
   contentSharers = [b \in Buffers |-> {}],
   contents = [b \in Buffers |-> Bit(b <= NDirty)],
   disk = [p \in Pages |-> 0],
+
+  mem = EmptyMemory(Cpus),
 
   \* Ghosts: the properties read them, the algorithm does not.
   latest = [p \in Pages |-> Bit(p <= NDirty)],  \* What a reader of the page must see
@@ -187,7 +195,20 @@ define {
   Unused(b) == refcount[b] = 0 /\ usage[b] = 0
   HandLock == IF SplitLock THEN sweepLock ELSE listLock
   MayAdd(b) == Has("not-in-list-test") => freeNext[b] = NotInList
+
+  Load(p, name, current) == IF p \in Cpus THEN {load.value : load \in Loads(mem, p, <<name, 0>>, current)} ELSE {current}
 }
+
+\* A store to a weak variable. Taking any lock is a read barrier, so only a process
+\* that is at one of `labels` could load the old value before its next one.
+macro Overwrite(variable, name, value, labels) {
+  if (AtomicHand /\ Memory = "weak") {
+    mem := AfterDrain(Buffered(mem, self, <<name, 0>>, value), self, 1, variable, {p \in Cpus : pc[p] \in labels})
+  };
+  variable := value
+}
+macro SetHand(value) { Overwrite(hand, "hand", value, {"WaitLatch", "SyncStart"}) }
+macro SetFirstFree(value) { Overwrite(firstFreeBuffer, "firstFreeBuffer", value, {"Peek"}) }
 
 \* The header is locked and unlocked within this step.
 macro InHeader(b) { await headerLock[b] = None }
@@ -254,14 +275,17 @@ Lookup:  \* On a miss the shared lock is released at once.
 
   (*** Finding a victim: StrategyGetBuffer ***)
 Peek:  \* With no lock, so a push can be missed.
-  if (firstFreeBuffer = EndOfList) { trycounter := NBuffers; goto Tick };
+  with (first \in Load(self, "firstFreeBuffer", firstFreeBuffer)) {
+    mem := ReadBarrier(mem, self);  \* Either next step has one.
+    if (first = EndOfList) { trycounter := NBuffers; goto Tick }
+  };
 Pop:  \* Only "tail-append" keeps the lock beyond this step.
   await listLock \in {None, self};
   if (OneLock) { listLock := self };
   if (firstFreeBuffer = EndOfList) { trycounter := NBuffers }
   else {
     buf := firstFreeBuffer;
-    firstFreeBuffer := freeNext[buf];
+    SetFirstFree(freeNext[buf]);
     freeNext[buf] := NotInList;
     if (SplitLock) { numFree := numFree - 1 }
   };
@@ -278,7 +302,7 @@ Tick:
   buf := (hand % NBuffers) + 1;
   if (AtomicHand) {  \* Fetch-and-add. Whoever begins a lap wraps the hand.
     if (hand >= NBuffers /\ buf = 1) { expected := hand + 1 };
-    hand := hand + 1;
+    SetHand(hand + 1);
     ticks := ticks + 1
   } else {
     await HandLock \in {None, self};
@@ -289,7 +313,7 @@ Tick:
 Wrap:  \* Fails if another backend has ticked since.
   await listLock = None;
   if (hand = expected \/ ~Has("wrap-cas")) {
-    hand := expected % NBuffers;
+    SetHand(expected % NBuffers);
     completePasses := completePasses + (IF CountLaps THEN expected \div NBuffers ELSE 1);
     expected := 0
   } else { expected := hand; goto Wrap };
@@ -394,8 +418,11 @@ AdvanceHand:
 SyncStart:  \* StrategySyncStart
   await HandLock = None;
   rounds := rounds + 1;
-  if (AtomicHand) { position := completePasses * NBuffers + hand };
-  if (NScans = 0) { Rest() } else { target := (hand % NBuffers) + 1; scans := NScans };
+  with (seen \in IF Has("spinlock-barrier") THEN {hand} ELSE Load(self, "hand", hand)) {
+    mem := ReadBarrier(mem, self);
+    if (AtomicHand) { position := completePasses * NBuffers + seen };
+    if (NScans = 0) { Rest() } else { target := (seen % NBuffers) + 1; scans := NScans }
+  };
 
 Inspect:  \* SyncOneBuffer. The bgwriter writes only what is unused.
   InHeader(target);
@@ -468,7 +495,7 @@ PushHead:  \* StrategyFreeBuffer. By now the buffer may hold another page.
     if (added) {
       freeNext[doomed] := firstFreeBuffer;
       if (firstFreeBuffer = EndOfList /\ Has("push-sets-tail")) { lastFreeBuffer := doomed };
-      firstFreeBuffer := doomed
+      SetFirstFree(doomed)
     };
     Count(added)
   };
@@ -479,7 +506,8 @@ PushHead:  \* StrategyFreeBuffer. By now the buffer may hold another page.
 VARIABLES listLock, firstFreeBuffer, lastFreeBuffer, freeNext, numFree, 
           completePasses, sweepLock, hand, latch, running, headerLock, tag, 
           refcount, usage, dirty, mappingLock, mappingSharers, contentLock, 
-          contentSharers, contents, disk, latest, ticks, passed, shortage, pc
+          contentSharers, contents, disk, mem, latest, ticks, passed, 
+          shortage, pc
 
 (* define statement *)
 Marked == {b \in Buffers : freeNext[b] # NotInList}
@@ -529,15 +557,17 @@ Unused(b) == refcount[b] = 0 /\ usage[b] = 0
 HandLock == IF SplitLock THEN sweepLock ELSE listLock
 MayAdd(b) == Has("not-in-list-test") => freeNext[b] = NotInList
 
+Load(p, name, current) == IF p \in Cpus THEN {load.value : load \in Loads(mem, p, <<name, 0>>, current)} ELSE {current}
+
 VARIABLES nth, page, buf, trycounter, expected, rounds, scans, target, 
           writing, reusable, position, drops, doomed
 
 vars == << listLock, firstFreeBuffer, lastFreeBuffer, freeNext, numFree, 
            completePasses, sweepLock, hand, latch, running, headerLock, tag, 
            refcount, usage, dirty, mappingLock, mappingSharers, contentLock, 
-           contentSharers, contents, disk, latest, ticks, passed, shortage, 
-           pc, nth, page, buf, trycounter, expected, rounds, scans, target, 
-           writing, reusable, position, drops, doomed >>
+           contentSharers, contents, disk, mem, latest, ticks, passed, 
+           shortage, pc, nth, page, buf, trycounter, expected, rounds, scans, 
+           target, writing, reusable, position, drops, doomed >>
 
 ProcSet == (Backends) \cup (Writers) \cup (Droppers)
 
@@ -563,6 +593,7 @@ Init == (* Global variables *)
         /\ contentSharers = [b \in Buffers |-> {}]
         /\ contents = [b \in Buffers |-> Bit(b <= NDirty)]
         /\ disk = [p \in Pages |-> 0]
+        /\ mem = EmptyMemory(Cpus)
         /\ latest = [p \in Pages |-> Bit(p <= NDirty)]
         /\ ticks = 0
         /\ passed = [p \in Backends |-> {}]
@@ -595,7 +626,7 @@ Call(self) == /\ pc[self] = "Call"
                               freeNext, numFree, completePasses, sweepLock, 
                               hand, latch, running, headerLock, tag, refcount, 
                               usage, dirty, mappingLock, mappingSharers, 
-                              contentLock, contentSharers, contents, disk, 
+                              contentLock, contentSharers, contents, disk, mem, 
                               latest, ticks, passed, shortage, nth, buf, 
                               trycounter, expected, rounds, scans, target, 
                               writing, reusable, position, drops, doomed >>
@@ -614,17 +645,19 @@ Lookup(self) == /\ pc[self] = "Lookup"
                                 hand, latch, running, headerLock, tag, 
                                 refcount, usage, dirty, mappingLock, 
                                 contentLock, contentSharers, contents, disk, 
-                                latest, ticks, passed, shortage, nth, page, 
-                                buf, trycounter, expected, rounds, scans, 
+                                mem, latest, ticks, passed, shortage, nth, 
+                                page, buf, trycounter, expected, rounds, scans, 
                                 target, writing, reusable, position, drops, 
                                 doomed >>
 
 Peek(self) == /\ pc[self] = "Peek"
-              /\ IF firstFreeBuffer = EndOfList
-                    THEN /\ trycounter' = [trycounter EXCEPT ![self] = NBuffers]
-                         /\ pc' = [pc EXCEPT ![self] = "Tick"]
-                    ELSE /\ pc' = [pc EXCEPT ![self] = "Pop"]
-                         /\ UNCHANGED trycounter
+              /\ \E first \in Load(self, "firstFreeBuffer", firstFreeBuffer):
+                   /\ mem' = ReadBarrier(mem, self)
+                   /\ IF first = EndOfList
+                         THEN /\ trycounter' = [trycounter EXCEPT ![self] = NBuffers]
+                              /\ pc' = [pc EXCEPT ![self] = "Tick"]
+                         ELSE /\ pc' = [pc EXCEPT ![self] = "Pop"]
+                              /\ UNCHANGED trycounter
               /\ UNCHANGED << listLock, firstFreeBuffer, lastFreeBuffer, 
                               freeNext, numFree, completePasses, sweepLock, 
                               hand, latch, running, headerLock, tag, refcount, 
@@ -643,8 +676,12 @@ Pop(self) == /\ pc[self] = "Pop"
              /\ IF firstFreeBuffer = EndOfList
                    THEN /\ trycounter' = [trycounter EXCEPT ![self] = NBuffers]
                         /\ UNCHANGED << firstFreeBuffer, freeNext, numFree, 
-                                        buf >>
+                                        mem, buf >>
                    ELSE /\ buf' = [buf EXCEPT ![self] = firstFreeBuffer]
+                        /\ IF AtomicHand /\ Memory = "weak"
+                              THEN /\ mem' = AfterDrain(Buffered(mem, self, <<"firstFreeBuffer", 0>>, (freeNext[buf'[self]])), self, 1, firstFreeBuffer, {p \in Cpus : pc[p] \in ({"Peek"})})
+                              ELSE /\ TRUE
+                                   /\ mem' = mem
                         /\ firstFreeBuffer' = freeNext[buf'[self]]
                         /\ freeNext' = [freeNext EXCEPT ![buf'[self]] = NotInList]
                         /\ IF SplitLock
@@ -677,10 +714,10 @@ SetLatch(self) == /\ pc[self] = "SetLatch"
                                   hand, running, headerLock, tag, refcount, 
                                   usage, dirty, mappingLock, mappingSharers, 
                                   contentLock, contentSharers, contents, disk, 
-                                  latest, ticks, passed, shortage, nth, page, 
-                                  buf, trycounter, expected, rounds, scans, 
-                                  target, writing, reusable, position, drops, 
-                                  doomed >>
+                                  mem, latest, ticks, passed, shortage, nth, 
+                                  page, buf, trycounter, expected, rounds, 
+                                  scans, target, writing, reusable, position, 
+                                  drops, doomed >>
 
 TestPopped(self) == /\ pc[self] = "TestPopped"
                     /\ headerLock[buf[self]] = None
@@ -699,8 +736,8 @@ TestPopped(self) == /\ pc[self] = "TestPopped"
                                     sweepLock, hand, latch, running, tag, 
                                     refcount, usage, dirty, mappingLock, 
                                     mappingSharers, contentLock, 
-                                    contentSharers, contents, disk, latest, 
-                                    ticks, passed, shortage, nth, page, 
+                                    contentSharers, contents, disk, mem, 
+                                    latest, ticks, passed, shortage, nth, page, 
                                     trycounter, expected, rounds, scans, 
                                     target, writing, reusable, position, drops, 
                                     doomed >>
@@ -712,6 +749,10 @@ Tick(self) == /\ pc[self] = "Tick"
                                THEN /\ expected' = [expected EXCEPT ![self] = hand + 1]
                                ELSE /\ TRUE
                                     /\ UNCHANGED expected
+                         /\ IF AtomicHand /\ Memory = "weak"
+                               THEN /\ mem' = AfterDrain(Buffered(mem, self, <<"hand", 0>>, (hand + 1)), self, 1, hand, {p \in Cpus : pc[p] \in ({"WaitLatch", "SyncStart"})})
+                               ELSE /\ TRUE
+                                    /\ mem' = mem
                          /\ hand' = hand + 1
                          /\ ticks' = ticks + 1
                          /\ UNCHANGED sweepLock
@@ -721,7 +762,7 @@ Tick(self) == /\ pc[self] = "Tick"
                                ELSE /\ TRUE
                                     /\ UNCHANGED sweepLock
                          /\ hand' = (hand + 1) % NBuffers
-                         /\ UNCHANGED << ticks, expected >>
+                         /\ UNCHANGED << mem, ticks, expected >>
               /\ IF expected'[self] = 0
                     THEN /\ pc' = [pc EXCEPT ![self] = "TestSwept"]
                     ELSE /\ pc' = [pc EXCEPT ![self] = "Wrap"]
@@ -737,13 +778,17 @@ Tick(self) == /\ pc[self] = "Tick"
 Wrap(self) == /\ pc[self] = "Wrap"
               /\ listLock = None
               /\ IF hand = expected[self] \/ ~Has("wrap-cas")
-                    THEN /\ hand' = expected[self] % NBuffers
+                    THEN /\ IF AtomicHand /\ Memory = "weak"
+                               THEN /\ mem' = AfterDrain(Buffered(mem, self, <<"hand", 0>>, (expected[self] % NBuffers)), self, 1, hand, {p \in Cpus : pc[p] \in ({"WaitLatch", "SyncStart"})})
+                               ELSE /\ TRUE
+                                    /\ mem' = mem
+                         /\ hand' = expected[self] % NBuffers
                          /\ completePasses' = completePasses + (IF CountLaps THEN expected[self] \div NBuffers ELSE 1)
                          /\ expected' = [expected EXCEPT ![self] = 0]
                          /\ pc' = [pc EXCEPT ![self] = "TestSwept"]
                     ELSE /\ expected' = [expected EXCEPT ![self] = hand]
                          /\ pc' = [pc EXCEPT ![self] = "Wrap"]
-                         /\ UNCHANGED << completePasses, hand >>
+                         /\ UNCHANGED << completePasses, hand, mem >>
               /\ UNCHANGED << listLock, firstFreeBuffer, lastFreeBuffer, 
                               freeNext, numFree, sweepLock, latch, running, 
                               headerLock, tag, refcount, usage, dirty, 
@@ -784,9 +829,10 @@ TestSwept(self) == /\ pc[self] = "TestSwept"
                                    sweepLock, hand, latch, running, tag, 
                                    refcount, dirty, mappingLock, 
                                    mappingSharers, contentLock, contentSharers, 
-                                   contents, disk, latest, ticks, shortage, 
-                                   nth, page, expected, rounds, scans, target, 
-                                   writing, reusable, position, drops, doomed >>
+                                   contents, disk, mem, latest, ticks, 
+                                   shortage, nth, page, expected, rounds, 
+                                   scans, target, writing, reusable, position, 
+                                   drops, doomed >>
 
 Fail(self) == /\ pc[self] = "Fail"
               /\ IF OneLock
@@ -810,10 +856,10 @@ Fail(self) == /\ pc[self] = "Fail"
                               numFree, completePasses, hand, latch, running, 
                               headerLock, tag, refcount, usage, dirty, 
                               mappingLock, mappingSharers, contentLock, 
-                              contentSharers, contents, disk, latest, ticks, 
-                              shortage, trycounter, expected, rounds, scans, 
-                              target, writing, reusable, position, drops, 
-                              doomed >>
+                              contentSharers, contents, disk, mem, latest, 
+                              ticks, shortage, trycounter, expected, rounds, 
+                              scans, target, writing, reusable, position, 
+                              drops, doomed >>
 
 PinVictim(self) == /\ pc[self] = "PinVictim"
                    /\ headerLock[buf[self]] \in {None, self}
@@ -837,7 +883,7 @@ PinVictim(self) == /\ pc[self] = "PinVictim"
                                    numFree, completePasses, hand, latch, 
                                    running, tag, usage, dirty, mappingLock, 
                                    mappingSharers, contentLock, contentSharers, 
-                                   contents, disk, latest, ticks, passed, 
+                                   contents, disk, mem, latest, ticks, passed, 
                                    shortage, nth, page, buf, trycounter, 
                                    expected, rounds, scans, target, writing, 
                                    reusable, position, drops, doomed >>
@@ -854,10 +900,10 @@ WriteVictim(self) == /\ pc[self] = "WriteVictim"
                                      sweepLock, hand, latch, running, 
                                      headerLock, tag, refcount, usage, dirty, 
                                      mappingLock, mappingSharers, contentLock, 
-                                     contents, latest, ticks, passed, shortage, 
-                                     nth, page, buf, trycounter, expected, 
-                                     rounds, scans, target, writing, reusable, 
-                                     position, drops, doomed >>
+                                     contents, mem, latest, ticks, passed, 
+                                     shortage, nth, page, buf, trycounter, 
+                                     expected, rounds, scans, target, writing, 
+                                     reusable, position, drops, doomed >>
 
 CleanVictim(self) == /\ pc[self] = "CleanVictim"
                      /\ headerLock[buf[self]] = None
@@ -869,10 +915,11 @@ CleanVictim(self) == /\ pc[self] = "CleanVictim"
                                      sweepLock, hand, latch, running, 
                                      headerLock, tag, refcount, usage, 
                                      mappingLock, mappingSharers, contentLock, 
-                                     contents, disk, latest, ticks, passed, 
-                                     shortage, nth, page, buf, trycounter, 
-                                     expected, rounds, scans, target, writing, 
-                                     reusable, position, drops, doomed >>
+                                     contents, disk, mem, latest, ticks, 
+                                     passed, shortage, nth, page, buf, 
+                                     trycounter, expected, rounds, scans, 
+                                     target, writing, reusable, position, 
+                                     drops, doomed >>
 
 LockMapping(self) == /\ pc[self] = "LockMapping"
                      /\ mappingLock = None /\ mappingSharers = {}
@@ -885,11 +932,11 @@ LockMapping(self) == /\ pc[self] = "LockMapping"
                                      sweepLock, hand, latch, running, 
                                      headerLock, tag, refcount, usage, dirty, 
                                      mappingSharers, contentLock, 
-                                     contentSharers, contents, disk, latest, 
-                                     ticks, passed, shortage, nth, page, buf, 
-                                     trycounter, expected, rounds, scans, 
-                                     target, writing, reusable, position, 
-                                     drops, doomed >>
+                                     contentSharers, contents, disk, mem, 
+                                     latest, ticks, passed, shortage, nth, 
+                                     page, buf, trycounter, expected, rounds, 
+                                     scans, target, writing, reusable, 
+                                     position, drops, doomed >>
 
 Claim(self) == /\ pc[self] = "Claim"
                /\ headerLock[buf[self]] = None
@@ -908,7 +955,7 @@ Claim(self) == /\ pc[self] = "Claim"
                                freeNext, numFree, completePasses, sweepLock, 
                                hand, latch, running, headerLock, refcount, 
                                mappingSharers, contentLock, contentSharers, 
-                               disk, latest, ticks, passed, shortage, nth, 
+                               disk, mem, latest, ticks, passed, shortage, nth, 
                                page, buf, trycounter, expected, rounds, scans, 
                                target, writing, reusable, position, drops, 
                                doomed >>
@@ -927,9 +974,10 @@ GiveUp(self) == /\ pc[self] = "GiveUp"
                                 hand, latch, running, headerLock, tag, usage, 
                                 dirty, mappingLock, mappingSharers, 
                                 contentLock, contentSharers, contents, disk, 
-                                latest, ticks, passed, shortage, nth, page, 
-                                trycounter, expected, rounds, scans, target, 
-                                writing, reusable, position, drops, doomed >>
+                                mem, latest, ticks, passed, shortage, nth, 
+                                page, trycounter, expected, rounds, scans, 
+                                target, writing, reusable, position, drops, 
+                                doomed >>
 
 Pin(self) == /\ pc[self] = "Pin"
              /\ buf' = [buf EXCEPT ![self] = BufferOf(page[self])]
@@ -950,7 +998,7 @@ Pin(self) == /\ pc[self] = "Pin"
              /\ UNCHANGED << listLock, firstFreeBuffer, lastFreeBuffer, 
                              freeNext, numFree, completePasses, sweepLock, 
                              hand, latch, running, headerLock, tag, dirty, 
-                             contentLock, contentSharers, contents, disk, 
+                             contentLock, contentSharers, contents, disk, mem, 
                              latest, ticks, passed, shortage, nth, page, 
                              trycounter, expected, rounds, scans, target, 
                              writing, reusable, position, drops, doomed >>
@@ -965,10 +1013,10 @@ Modify(self) == /\ pc[self] = "Modify"
                                 freeNext, numFree, completePasses, sweepLock, 
                                 hand, latch, running, headerLock, tag, 
                                 refcount, usage, dirty, mappingLock, 
-                                mappingSharers, contentSharers, disk, ticks, 
-                                passed, shortage, nth, page, buf, trycounter, 
-                                expected, rounds, scans, target, writing, 
-                                reusable, position, drops, doomed >>
+                                mappingSharers, contentSharers, disk, mem, 
+                                ticks, passed, shortage, nth, page, buf, 
+                                trycounter, expected, rounds, scans, target, 
+                                writing, reusable, position, drops, doomed >>
 
 MarkDirty(self) == /\ pc[self] = "MarkDirty"
                    /\ headerLock[buf[self]] = None
@@ -980,10 +1028,10 @@ MarkDirty(self) == /\ pc[self] = "MarkDirty"
                                    sweepLock, hand, latch, running, headerLock, 
                                    tag, refcount, usage, mappingLock, 
                                    mappingSharers, contentSharers, contents, 
-                                   disk, latest, ticks, passed, shortage, nth, 
-                                   page, buf, trycounter, expected, rounds, 
-                                   scans, target, writing, reusable, position, 
-                                   drops, doomed >>
+                                   disk, mem, latest, ticks, passed, shortage, 
+                                   nth, page, buf, trycounter, expected, 
+                                   rounds, scans, target, writing, reusable, 
+                                   position, drops, doomed >>
 
 Unpin(self) == /\ pc[self] = "Unpin"
                /\ headerLock[buf[self]] = None
@@ -1000,10 +1048,10 @@ Unpin(self) == /\ pc[self] = "Unpin"
                                freeNext, numFree, completePasses, sweepLock, 
                                hand, latch, running, headerLock, tag, usage, 
                                dirty, mappingLock, mappingSharers, contentLock, 
-                               contentSharers, contents, disk, latest, ticks, 
-                               passed, shortage, trycounter, expected, rounds, 
-                               scans, target, writing, reusable, position, 
-                               drops, doomed >>
+                               contentSharers, contents, disk, mem, latest, 
+                               ticks, passed, shortage, trycounter, expected, 
+                               rounds, scans, target, writing, reusable, 
+                               position, drops, doomed >>
 
 Exit(self) == /\ pc[self] = "Exit"
               /\ running' = running - 1
@@ -1012,10 +1060,10 @@ Exit(self) == /\ pc[self] = "Exit"
                               freeNext, numFree, completePasses, sweepLock, 
                               hand, latch, headerLock, tag, refcount, usage, 
                               dirty, mappingLock, mappingSharers, contentLock, 
-                              contentSharers, contents, disk, latest, ticks, 
-                              passed, shortage, nth, page, buf, trycounter, 
-                              expected, rounds, scans, target, writing, 
-                              reusable, position, drops, doomed >>
+                              contentSharers, contents, disk, mem, latest, 
+                              ticks, passed, shortage, nth, page, buf, 
+                              trycounter, expected, rounds, scans, target, 
+                              writing, reusable, position, drops, doomed >>
 
 Backend(self) == Call(self) \/ Lookup(self) \/ Peek(self) \/ Pop(self)
                     \/ SetLatch(self) \/ TestPopped(self) \/ Tick(self)
@@ -1043,7 +1091,7 @@ WaitLatch(self) == /\ pc[self] = "WaitLatch"
                                    sweepLock, hand, latch, running, headerLock, 
                                    tag, refcount, usage, dirty, mappingLock, 
                                    mappingSharers, contentLock, contentSharers, 
-                                   contents, disk, latest, ticks, passed, 
+                                   contents, disk, mem, latest, ticks, passed, 
                                    shortage, nth, page, buf, trycounter, 
                                    expected, rounds, target, writing, reusable, 
                                    position, drops, doomed >>
@@ -1058,9 +1106,9 @@ ResetLatch(self) == /\ pc[self] = "ResetLatch"
                                     sweepLock, hand, running, headerLock, tag, 
                                     refcount, usage, dirty, mappingLock, 
                                     mappingSharers, contentLock, 
-                                    contentSharers, contents, disk, latest, 
-                                    ticks, passed, shortage, nth, page, buf, 
-                                    trycounter, expected, rounds, scans, 
+                                    contentSharers, contents, disk, mem, 
+                                    latest, ticks, passed, shortage, nth, page, 
+                                    buf, trycounter, expected, rounds, scans, 
                                     target, writing, reusable, position, drops, 
                                     doomed >>
 
@@ -1081,9 +1129,9 @@ TestLength(self) == /\ pc[self] = "TestLength"
                                     sweepLock, hand, latch, running, 
                                     headerLock, tag, refcount, usage, dirty, 
                                     mappingLock, mappingSharers, contentLock, 
-                                    contentSharers, contents, disk, latest, 
-                                    ticks, passed, shortage, nth, page, buf, 
-                                    trycounter, expected, rounds, writing, 
+                                    contentSharers, contents, disk, mem, 
+                                    latest, ticks, passed, shortage, nth, page, 
+                                    buf, trycounter, expected, rounds, writing, 
                                     reusable, position, drops, doomed >>
 
 AdvanceHand(self) == /\ pc[self] = "AdvanceHand"
@@ -1096,30 +1144,32 @@ AdvanceHand(self) == /\ pc[self] = "AdvanceHand"
                                      sweepLock, latch, running, headerLock, 
                                      tag, refcount, usage, dirty, mappingLock, 
                                      mappingSharers, contentLock, 
-                                     contentSharers, contents, disk, latest, 
-                                     ticks, passed, shortage, nth, page, buf, 
-                                     trycounter, expected, rounds, scans, 
-                                     writing, reusable, position, drops, 
+                                     contentSharers, contents, disk, mem, 
+                                     latest, ticks, passed, shortage, nth, 
+                                     page, buf, trycounter, expected, rounds, 
+                                     scans, writing, reusable, position, drops, 
                                      doomed >>
 
 SyncStart(self) == /\ pc[self] = "SyncStart"
                    /\ HandLock = None
                    /\ rounds' = [rounds EXCEPT ![self] = rounds[self] + 1]
-                   /\ IF AtomicHand
-                         THEN /\ position' = [position EXCEPT ![self] = completePasses * NBuffers + hand]
-                         ELSE /\ TRUE
-                              /\ UNCHANGED position
-                   /\ IF NScans = 0
-                         THEN /\ target' = [target EXCEPT ![self] = None]
-                              /\ scans' = [scans EXCEPT ![self] = 0]
-                              /\ IF Refills(self) /\ ~Has("reset-before-test")
-                                    THEN /\ pc' = [pc EXCEPT ![self] = "ResetLatch"]
-                                    ELSE /\ IF Refills(self) \/ rounds'[self] < NRounds
-                                               THEN /\ pc' = [pc EXCEPT ![self] = "WaitLatch"]
-                                               ELSE /\ pc' = [pc EXCEPT ![self] = "Done"]
-                         ELSE /\ target' = [target EXCEPT ![self] = (hand % NBuffers) + 1]
-                              /\ scans' = [scans EXCEPT ![self] = NScans]
-                              /\ pc' = [pc EXCEPT ![self] = "Inspect"]
+                   /\ \E seen \in IF Has("spinlock-barrier") THEN {hand} ELSE Load(self, "hand", hand):
+                        /\ mem' = ReadBarrier(mem, self)
+                        /\ IF AtomicHand
+                              THEN /\ position' = [position EXCEPT ![self] = completePasses * NBuffers + seen]
+                              ELSE /\ TRUE
+                                   /\ UNCHANGED position
+                        /\ IF NScans = 0
+                              THEN /\ target' = [target EXCEPT ![self] = None]
+                                   /\ scans' = [scans EXCEPT ![self] = 0]
+                                   /\ IF Refills(self) /\ ~Has("reset-before-test")
+                                         THEN /\ pc' = [pc EXCEPT ![self] = "ResetLatch"]
+                                         ELSE /\ IF Refills(self) \/ rounds'[self] < NRounds
+                                                    THEN /\ pc' = [pc EXCEPT ![self] = "WaitLatch"]
+                                                    ELSE /\ pc' = [pc EXCEPT ![self] = "Done"]
+                              ELSE /\ target' = [target EXCEPT ![self] = (seen % NBuffers) + 1]
+                                   /\ scans' = [scans EXCEPT ![self] = NScans]
+                                   /\ pc' = [pc EXCEPT ![self] = "Inspect"]
                    /\ UNCHANGED << listLock, firstFreeBuffer, lastFreeBuffer, 
                                    freeNext, numFree, completePasses, 
                                    sweepLock, hand, latch, running, headerLock, 
@@ -1177,9 +1227,9 @@ Inspect(self) == /\ pc[self] = "Inspect"
                                  freeNext, numFree, completePasses, sweepLock, 
                                  hand, latch, running, headerLock, tag, dirty, 
                                  mappingLock, mappingSharers, contentLock, 
-                                 contentSharers, contents, disk, latest, ticks, 
-                                 passed, nth, page, buf, trycounter, expected, 
-                                 rounds, position, drops, doomed >>
+                                 contentSharers, contents, disk, mem, latest, 
+                                 ticks, passed, nth, page, buf, trycounter, 
+                                 expected, rounds, position, drops, doomed >>
 
 SyncWrite(self) == /\ pc[self] = "SyncWrite"
                    /\ contentLock[target[self]] = None
@@ -1193,7 +1243,7 @@ SyncWrite(self) == /\ pc[self] = "SyncWrite"
                                    freeNext, numFree, completePasses, 
                                    sweepLock, hand, latch, running, headerLock, 
                                    tag, refcount, usage, dirty, mappingLock, 
-                                   mappingSharers, contentLock, contents, 
+                                   mappingSharers, contentLock, contents, mem, 
                                    latest, ticks, passed, shortage, nth, page, 
                                    buf, trycounter, expected, rounds, scans, 
                                    target, writing, reusable, position, drops, 
@@ -1209,10 +1259,10 @@ SyncClean(self) == /\ pc[self] = "SyncClean"
                                    sweepLock, hand, latch, running, headerLock, 
                                    tag, refcount, usage, mappingLock, 
                                    mappingSharers, contentLock, contents, disk, 
-                                   latest, ticks, passed, shortage, nth, page, 
-                                   buf, trycounter, expected, rounds, scans, 
-                                   target, writing, reusable, position, drops, 
-                                   doomed >>
+                                   mem, latest, ticks, passed, shortage, nth, 
+                                   page, buf, trycounter, expected, rounds, 
+                                   scans, target, writing, reusable, position, 
+                                   drops, doomed >>
 
 SyncUnpin(self) == /\ pc[self] = "SyncUnpin"
                    /\ headerLock[target[self]] = None
@@ -1251,7 +1301,7 @@ SyncUnpin(self) == /\ pc[self] = "SyncUnpin"
                                    sweepLock, hand, latch, running, headerLock, 
                                    tag, usage, dirty, mappingLock, 
                                    mappingSharers, contentLock, contentSharers, 
-                                   contents, disk, latest, ticks, passed, 
+                                   contents, disk, mem, latest, ticks, passed, 
                                    shortage, nth, page, buf, trycounter, 
                                    expected, rounds, position, drops, doomed >>
 
@@ -1291,7 +1341,7 @@ TestAgain(self) == /\ pc[self] = "TestAgain"
                                    sweepLock, hand, latch, running, tag, 
                                    refcount, usage, dirty, mappingLock, 
                                    mappingSharers, contentLock, contentSharers, 
-                                   contents, disk, latest, ticks, passed, 
+                                   contents, disk, mem, latest, ticks, passed, 
                                    shortage, nth, page, buf, trycounter, 
                                    expected, rounds, writing, reusable, 
                                    position, drops, doomed >>
@@ -1324,7 +1374,7 @@ PeekLink(self) == /\ pc[self] = "PeekLink"
                                   hand, latch, running, headerLock, tag, 
                                   refcount, usage, dirty, mappingLock, 
                                   mappingSharers, contentLock, contentSharers, 
-                                  contents, disk, latest, ticks, passed, 
+                                  contents, disk, mem, latest, ticks, passed, 
                                   shortage, nth, page, buf, trycounter, 
                                   expected, rounds, writing, reusable, 
                                   position, drops, doomed >>
@@ -1373,9 +1423,10 @@ AppendTail(self) == /\ pc[self] = "AppendTail"
                                     latch, running, tag, refcount, usage, 
                                     dirty, mappingLock, mappingSharers, 
                                     contentLock, contentSharers, contents, 
-                                    disk, latest, ticks, passed, shortage, nth, 
-                                    page, buf, trycounter, expected, rounds, 
-                                    writing, reusable, position, drops, doomed >>
+                                    disk, mem, latest, ticks, passed, shortage, 
+                                    nth, page, buf, trycounter, expected, 
+                                    rounds, writing, reusable, position, drops, 
+                                    doomed >>
 
 Writer(self) == WaitLatch(self) \/ ResetLatch(self) \/ TestLength(self)
                    \/ AdvanceHand(self) \/ SyncStart(self) \/ Inspect(self)
@@ -1391,7 +1442,7 @@ Drop(self) == /\ pc[self] = "Drop"
                               freeNext, numFree, completePasses, sweepLock, 
                               hand, latch, running, headerLock, tag, refcount, 
                               usage, dirty, mappingLock, mappingSharers, 
-                              contentLock, contentSharers, contents, disk, 
+                              contentLock, contentSharers, contents, disk, mem, 
                               latest, ticks, passed, shortage, nth, page, buf, 
                               trycounter, expected, rounds, scans, target, 
                               writing, reusable, position >>
@@ -1408,10 +1459,10 @@ DropLock(self) == /\ pc[self] = "DropLock"
                                   hand, latch, running, headerLock, tag, 
                                   refcount, usage, dirty, mappingSharers, 
                                   contentLock, contentSharers, contents, disk, 
-                                  latest, ticks, passed, shortage, nth, page, 
-                                  buf, trycounter, expected, rounds, scans, 
-                                  target, writing, reusable, position, drops, 
-                                  doomed >>
+                                  mem, latest, ticks, passed, shortage, nth, 
+                                  page, buf, trycounter, expected, rounds, 
+                                  scans, target, writing, reusable, position, 
+                                  drops, doomed >>
 
 Invalidate(self) == /\ pc[self] = "Invalidate"
                     /\ headerLock[doomed[self]] = None
@@ -1437,8 +1488,8 @@ Invalidate(self) == /\ pc[self] = "Invalidate"
                                     freeNext, numFree, completePasses, 
                                     sweepLock, hand, latch, running, 
                                     headerLock, refcount, mappingSharers, 
-                                    contentLock, contentSharers, disk, ticks, 
-                                    passed, shortage, nth, page, buf, 
+                                    contentLock, contentSharers, disk, mem, 
+                                    ticks, passed, shortage, nth, page, buf, 
                                     trycounter, expected, rounds, scans, 
                                     target, writing, reusable, position, drops >>
 
@@ -1451,10 +1502,15 @@ PushHead(self) == /\ pc[self] = "PushHead"
                                         THEN /\ lastFreeBuffer' = doomed[self]
                                         ELSE /\ TRUE
                                              /\ UNCHANGED lastFreeBuffer
+                                  /\ IF AtomicHand /\ Memory = "weak"
+                                        THEN /\ mem' = AfterDrain(Buffered(mem, self, <<"firstFreeBuffer", 0>>, doomed[self]), self, 1, firstFreeBuffer, {p \in Cpus : pc[p] \in ({"Peek"})})
+                                        ELSE /\ TRUE
+                                             /\ mem' = mem
                                   /\ firstFreeBuffer' = doomed[self]
                              ELSE /\ TRUE
                                   /\ UNCHANGED << firstFreeBuffer, 
-                                                  lastFreeBuffer, freeNext >>
+                                                  lastFreeBuffer, freeNext, 
+                                                  mem >>
                        /\ IF SplitLock /\ (added \/ ~Has("count-inside-test"))
                              THEN /\ numFree' = numFree + 1
                              ELSE /\ TRUE

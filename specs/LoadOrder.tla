@@ -16,13 +16,15 @@
 EXTENDS WeakMemory
 LOCAL INSTANCE TLC
 
-NoLoads(procs) == [p \in procs |-> [open |-> {}, passed |-> {}, late |-> {}]]
+IfWeak(new, old) == IF Memory = "weak" THEN new ELSE old
 
-AfterLoad(loads, p, place) == IF Memory = "weak" THEN [loads EXCEPT ![p].open = @ \cup {place}] ELSE loads
+NoLoads(procs) == IfWeak(TLCEval([p \in procs |-> [open |-> {}, passed |-> {}, late |-> {}]]), <<>>)
 
-AfterStore(loads, p, place) == [loads EXCEPT ![p].passed = @ \cup (loads[p].open \ {place})]
+AfterLoad(loads, p, place) == IfWeak([loads EXCEPT ![p].open = @ \cup {place}], loads)
 
-AfterBarrier(loads, p) == [loads EXCEPT ![p].open = {}, ![p].passed = {}]
+AfterStore(loads, p, place) == IfWeak([loads EXCEPT ![p].passed = @ \cup (loads[p].open \ {place})], loads)
+
+AfterBarrier(loads, p) == IfWeak([loads EXCEPT ![p].open = {}, ![p].passed = {}], loads)
 
 \* A store of p has reached main memory.
 AfterOverwrite(loads, p, place) ==

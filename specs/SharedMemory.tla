@@ -57,7 +57,8 @@ Store(p, barrier, place, value) ==
       after == [before EXCEPT !.cpus = Buffered(@, p, place, value), !.loads = AfterStore(@, p, place)]
   IN IF Memory = "sc" THEN [before EXCEPT !.main[place[1]][place[2]] = value] ELSE after
 
-\* A load on whose value the process branches at once: the set of each [value, mem] that it may give.
+\* A load, as the set of each [value, mem] that it may give. To use Test is to promise,
+\* unchecked, that the compiled code branches on the value before its next store.
 Test(p, barrier, place) ==
   LET before == Accessed(Fenced(mem, p, barrier), p)
   IN {[value |-> load.value, mem |-> [before EXCEPT !.cpus = load.mem]] :
@@ -70,16 +71,25 @@ Load(p, barrier, place) == {[load EXCEPT !.mem.loads = AfterLoad(@, p, place)] :
 LoadsInOrder == NoLoadLate(mem.loads)
 
 -----------------------------------------------------------------------------
-(* For a step on a lock or a semaphore, which is an ordinary variable.      *)
+(* Locks and atomic operations.                                             *)
 
-\* SpinLockAcquire and PGSemaphoreLock. On x86 these are locked instructions.
-AsAcquire(p) == [Fenced(Accessed(mem, p), p, IF Memory = "tso" THEN "full" ELSE "read") EXCEPT !.loads = mem.loads]
-
-\* SpinLockRelease and PGSemaphoreUnlock.
-AsRelease(p) == Flushed(mem, p)
-
-\* Any operation on an LWLock.
+\* For a step on an LWLock, which is an ordinary variable.
 AsFullBarrier(p) == Fenced(Accessed(mem, p), p, "full")
+
+\* A spinlock is a place that has its holder, or 0. This is the set of memories in which p has
+\* taken it, and so is empty while it must wait. Only on x86 do earlier stores come first.
+SpinLockAcquire(p, lock) ==
+  LET m == Fenced(Accessed(mem, p), p, IF Memory = "tso" THEN "full" ELSE "read")
+      before == [m EXCEPT !.loads = AfterStore(mem.loads, p, lock)]
+      releases == {i \in Positions(m.cpus[p].stores, lock) : m.cpus[p].stores[i].value = 0}
+  IN IF InMain(m, lock) = 0 THEN {[before EXCEPT !.main[lock[1]][lock[2]] = p]}
+     ELSE {[before EXCEPT !.cpus[p].stores[i].value = p] : i \in releases}  \* Nobody saw it free.
+
+\* A store that arrives after those before it, and holds back nothing.
+SpinLockRelease(p, lock) ==
+  IF Memory = "sc" THEN Store(p, "none", lock, 0)
+  ELSE LET m == Store(p, "none", lock, 0)
+       IN [m EXCEPT !.cpus[p].stores[Len(m.cpus[p].stores)] = @ @@ [releases |-> TRUE], !.loads = mem.loads]
 
 \* An atomic operation, which is a full barrier too, finds Latest and leaves `value`.
 Latest(p, place) == InMain(Flushed(mem, p), place)
@@ -89,7 +99,9 @@ Exchange(p, place, value) == Fenced(Accessed(Store(p, "full", place, value), p),
 (* The draining process.                                                    *)
 
 \* Each memory in which one more store has reached main memory.
-Drains == UNION {{Committed(mem, p, i) : i \in Drainable(mem.cpus, p)} : p \in DOMAIN mem.cpus}
+Drains ==
+  LET Ready(p) == {i \in Drainable(mem.cpus, p) : i = 1 \/ "releases" \notin DOMAIN mem.cpus[p].stores[i]}
+  IN UNION {{Committed(mem, p, i) : i \in Ready(p)} : p \in DOMAIN mem.cpus}
 
 Settled == \A p \in DOMAIN mem.cpus : pc[p] = "Done" /\ Drained(mem.cpus, p)
 

@@ -16,7 +16,7 @@
 (*                                                                         *)
 (* To break it, put one of `Safeguards` in `Omit`.                         *)
 (***************************************************************************)
-EXTENDS Integers, FiniteSets, Apalache, WeakMemory
+EXTENDS Integers, FiniteSets, Apalache, LoadOrder
 
 CONSTANTS
   Design,
@@ -38,6 +38,12 @@ Safeguards == {
   "xmin-before-unlock",   \* and an xmin before ProcArrayLock is
   "subxid-before-count",  \* A subxid is in its slot before it is counted
   "import-exclusive",     \* An imported xmin is installed under the exclusive lock
+
+  "subxid-write-barrier", \* between storing a subxid and counting it
+  "subxid-read-barrier",  \* between a scan's loads of the count and of the subxids
+  "known-write-barrier",  \* between storing known xids and moving their head
+  "known-read-barrier",   \* between a scan's loads of the head and of the xids,
+  "horizon-read-barrier", \* and between vacuum's
 
   "invalidate-end",       \* Old snapshots are retired by a commit or an abort,
   "invalidate-group",     \* by a group's leader,
@@ -68,11 +74,14 @@ Bit(flag) == IF flag THEN 1 ELSE 0
 Min(set) == CHOOSE x \in set : \A y \in set : x <= y
 Max(set) == CHOOSE x \in set : \A y \in set : x >= y
 (* @type: Seq(Int) => Set(Int); *) Range(list) == {list[i] : i \in DOMAIN list}
+First(list) == IF list = <<>> THEN {} ELSE {list[1]}
+Below(list, bound) == SubSeq(list, 1, Min({i \in DOMAIN list : list[i] >= bound} \cup {Len(list) + 1}) - 1)
 
 Backends == 1..NBackends
 Vacuums == IF NVacuums = 0 THEN {} ELSE {NBackends + 1}
 Startups == IF Standby THEN {NBackends + Cardinality(Vacuums) + 1} ELSE {}
-Storers == Backends \cup Startups  \* to the shared cache
+Storers == Backends \cup Startups
+Cpus == Storers \cup Vacuums
 Hardware == IF Memory = "sc" THEN {} ELSE {NBackends + Cardinality(Vacuums \cup Startups) + 1}
 
 \* Each backend has an entry, and a dummy one for a transaction that it has prepared.
@@ -83,6 +92,11 @@ Xids == 1 .. NTxns + NSubxids
 Infinity == NTxns + NSubxids + 2  \* Above any xmin
 \* During PREPARE an xid is in two entries, and may be listed twice.
 XipSlots == 1 .. (IF Prepares THEN 2 ELSE 1) * (NTxns + NSubxids)
+
+\* All that is accessed without a lock, or under a shared one while another sharer may store to it.
+WeakVariables == {"procXid", "procXmin", "procNsubxids", "procSubxids", "knownArray", "cache", "cacheValid"}
+SubxidPlace(e, slot) == (e - 1) * NSubxids + slot
+KnownSlots == 1 .. IF Standby /\ Memory # "sc" THEN NTxns ELSE 0
 
 \* What the n-th backend gets of `total`.
 Dealt(total, n) == (total + NBackends - n) \div NBackends
@@ -109,7 +123,9 @@ variables
   procSubxids = [e \in Entries |-> [slot \in 1..NSubxids |-> None]],
   procNsubxids = [e \in Entries |-> 0],
   procXmin = [e \in Entries |-> None],
-  knownAssigned = {},  \* On a standby, the primary's running xids
+  knownAssigned = {},  \* On a standby, the primary's running xids,
+  \* and the array that has them. Only where memory is reordered could that be told from the set.
+  knownArray = [head |-> 0, xid |-> [slot \in KnownSlots |-> None], removed |-> {}],
 
   group = <<>>,  \* Backends that wait to have their xids cleared, latest first
   sem = [b \in Backends |-> 0],
@@ -118,7 +134,8 @@ variables
   cacheLock = None,
   cacheValid = FALSE,
   cache = [xmin |-> None, xmax |-> None, xcnt |-> 0, xip |-> [slot \in XipSlots |-> None]],
-  mem = EmptyMemory(Storers),
+
+  mem = EmptyMemory(Cpus),
 
   snapshot = [b \in Backends |-> Blank],  \* The one being built. It is private, but the claim speaks of it.
 
@@ -127,7 +144,8 @@ variables
   status = [xid \in Xids |-> "in progress"],
   oldestInUse = [b \in Backends |-> Infinity],          \* The least xmin of b's snapshots
   horizon = None,                                       \* Vacuum removes what was deleted below this
-  filler = None;                                        \* Who made the cache valid
+  filler = None,                                        \* Who made the cache valid
+  loadOrder = NoLoads(Cpus);
 
 define {
   \* THE CLAIM. A snapshot gives the visibility answers of one instant during its
@@ -191,18 +209,56 @@ define {
     IF Has("own-xid") /\ procXid[b] # None /\ procXid[b] < snapshot[b].xmax
     THEN Append(snapshot[b].xip, procXid[b]) \o SubxidsOf(b) ELSE snapshot[b].xip
 
-  \* Sharers of ProcArrayLock race on the cache and its flag, so these go through WeakMemory.
   InMemory(field, slot) ==
-    CASE field = "valid" -> Bit(cacheValid)
+    CASE field = "procXid" -> procXid[slot]
+      [] field = "procXmin" -> procXmin[slot]
+      [] field = "procNsubxids" -> procNsubxids[slot]
+      [] field = "procSubxids" -> procSubxids[((slot - 1) \div NSubxids) + 1][((slot - 1) % NSubxids) + 1]
+      [] field = "knownHead" -> knownArray.head
+      [] field = "knownXid" -> knownArray.xid[slot]
+      [] field = "valid" -> Bit(cacheValid)
       [] field = "xmin" -> cache.xmin
       [] field = "xmax" -> cache.xmax
       [] field = "xcnt" -> cache.xcnt
       [] OTHER -> cache.xip[slot]
   Load(b, field, slot) == Loads(mem, b, <<field, slot>>, InMemory(field, slot))
+  Own(p, field, slot) == (CHOOSE load \in Load(p, field, slot) : TRUE).value  \* Of which p is the only writer
+
+  \* A slot's valid flag is taken to be set from the start, as it can be after compression. So
+  \* only a removal, under the lock, hides a slot. These are the lists that p may find in the first n,
+  RECURSIVE Listed(_, _, _)
+  Listed(m, p, n) ==
+    IF n = 0 THEN {<<>>}
+    ELSE IF n \in knownArray.removed THEN Listed(m, p, n - 1)
+    ELSE {Append(list, load.value) : list \in Listed(m, p, n - 1), load \in Loads(m, p, <<"knownXid", n>>, knownArray.xid[n])}
+  \* and in all those below the head.
+  KnownLists(p, barrier) ==
+    IF Memory = "sc" THEN {SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in knownAssigned)}
+    ELSE UNION {Listed(IF Has(barrier) THEN ReadBarrier(head.mem, p) ELSE head.mem, p, head.value) :
+                  head \in Load(p, "knownHead", 0)}
+
+  \* KnownAssignedXidsAdd's stores, for the xids from `xid` to `last`.
+  RECURSIVE Noted(_, _, _, _, _)
+  Noted(m, p, head, xid, last) ==
+    IF xid > last THEN Buffered(IF Has("known-write-barrier") THEN WriteBarrier(m, p) ELSE m, p, <<"knownHead", 0>>, head)
+    ELSE Noted(Buffered(m, p, <<"knownXid", head + 1>>, xid), p, head + 1, xid + 1, last)
+
+  LoadsInOrder == NoLoadLate(loadOrder)
 }
 
-\* Every operation on ProcArrayLock or the try-lock is one.
-macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self) }
+\* Every operation on an LWLock is one, as is every atomic operation.
+macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self); loadOrder := AfterBarrier(loadOrder, self) }
+
+\* A store that waits in the buffer, after a write barrier if `fenced`.
+macro Put(fenced, field, slot, value) {
+  mem := Buffered(IF fenced THEN WriteBarrier(mem, self) ELSE mem, self, <<field, slot>>, value);
+  loadOrder := AfterStore(IF fenced THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<field, slot>>)
+}
+macro Store(variable, field, slot, value) {
+  if (Memory = "sc") { variable := value } else { Put(FALSE, field, slot, value) }
+}
+\* After a load that is not branched on at once.
+macro LeaveOpen(load, field, slot) { mem := load.mem; loadOrder := AfterLoad(loadOrder, self, <<field, slot>>) }
 
 macro LockShared() { await exclusive = None; sharers := sharers \cup {self}; FullBarrier() }
 macro ReleaseShared() { sharers := sharers \ {self}; FullBarrier() }
@@ -212,27 +268,19 @@ macro ReleaseExclusive() { exclusive := None; FullBarrier() }
 macro LockFor(safeguard) { if (Has(safeguard)) { LockExclusive() } else { LockShared() } }
 macro UnlockFor(safeguard) { if (Has(safeguard)) { goto Unlock } else { goto UnlockShared } }
 
-macro StoreXmin(value) {
-  if (Memory = "sc") { cache.xmin := value } else { mem := Buffered(mem, self, <<"xmin", 0>>, value) }
-}
-macro StoreXmax(value) {
-  if (Memory = "sc") { cache.xmax := value } else { mem := Buffered(mem, self, <<"xmax", 0>>, value) }
-}
-macro StoreCount(value) {
-  if (Memory = "sc") { cache.xcnt := value } else { mem := Buffered(mem, self, <<"xcnt", 0>>, value) }
-}
+macro StoreXmin(value) { Store(cache.xmin, "xmin", 0, value) }
+macro StoreXmax(value) { Store(cache.xmax, "xmax", 0, value) }
+macro StoreCount(value) { Store(cache.xcnt, "xcnt", 0, value) }
 macro StoreValid() {
   filler := self;
-  if (Memory = "sc") { cacheValid := TRUE }
-  else { mem := Buffered(IF Has("write-barrier") THEN WriteBarrier(mem, self) ELSE mem,
-                         self, <<"valid", 0>>, 1) }
+  if (Memory = "sc") { cacheValid := TRUE } else { Put(Has("write-barrier"), "valid", 0, 1) }
 }
 
 \* These four run under the exclusive lock, which hides the order of their stores.
 macro Invalidate(safeguard) {
   if (Has(safeguard) /\ Design = "shared-cache") {
     filler := None;
-    if (Memory = "sc") { cacheValid := FALSE } else { mem := Buffered(mem, self, <<"valid", 0>>, 0) }
+    if (Memory = "sc") { cacheValid := FALSE } else { Put(FALSE, "valid", 0, 0) }
   } else if (Has(safeguard) /\ Design = "completion-count") { completionCount := completionCount + 1 }
 }
 macro Increment(safeguard) {
@@ -255,7 +303,10 @@ macro ScanAfter(e) {
 macro AddSubxid() { if (Has("subxid-before-count")) { goto StoreSubxid } else { goto CountSubxid } }
 macro XidStored() { if (Has("xid-before-unlock")) { goto XidUnlock } else { Return() } }
 macro BeginFill() { if (StaleHeader) { goto StaleXmin } else { goto FillXmin } }
-macro InstallXmin(xmin) { if (procXmin[self] = None) { procXmin[self] := xmin } }
+macro StartHorizon() {
+  with (list \in KnownLists(self, "horizon-read-barrier")) { oldest := Min(({latestCompletedXid + 1} \cup First(list)) \ {None}) }
+}
+macro InstallXmin(xmin) { if (procXmin[self] = None) { Store(procXmin[self], "procXmin", self, xmin) } }
 
 \* From here on the snapshot is in use. It is also the next call's previous one.
 macro ReturnSnapshot() {
@@ -281,7 +332,9 @@ variables
   members = <<>>,     \* Of the group that this backend leads: those to clear,
   cleared = <<>>;     \* and those to wake
 {
-Call:-  \* Private: nobody else changes what this reads.
+Call:-  \* Private: nobody else changes what this reads. So it may as well wait for the
+        \* stores to drain, which a call's first lock would do.
+  await Drained(mem, self);
   with (op \in Choices(self, txnsLeft, subxidsLeft, snapshotsLeft, importsLeft)) {
     request[self] :=
       [op |-> op, done |-> FALSE,
@@ -310,22 +363,28 @@ ReadXmax:
                      xmax |-> latestCompletedXid + 1, xip |-> <<>>];
   if (Standby) { goto ScanKnown } else { ScanAfter(0) };
 ScanXid:
-  if (procXid[entry] # None /\ procXid[entry] < snapshot[self].xmax) {
-    snapshot[self] := [snapshot[self] EXCEPT !.xmin = Min({@, procXid[entry]}),
-                                             !.xip = Append(@, procXid[entry])]
-  } else { ScanAfter(entry) };
+  with (load \in Load(self, "procXid", entry)) {
+    mem := load.mem;
+    if (load.value # None /\ load.value < snapshot[self].xmax) {
+      snapshot[self] := [snapshot[self] EXCEPT !.xmin = Min({@, load.value}), !.xip = Append(@, load.value)]
+    } else { ScanAfter(entry) }
+  };
 ScanCount:
-  toCopy := procNsubxids[entry];
+  with (load \in Load(self, "procNsubxids", entry)) {
+    mem := IF load.value > 0 /\ Has("subxid-read-barrier") THEN ReadBarrier(load.mem, self) ELSE load.mem;
+    toCopy := load.value
+  };
   if (toCopy = 0) { ScanAfter(entry) };
 ScanSubxid:
-  snapshot[self].xip := Append(snapshot[self].xip, procSubxids[entry][copied + 1]);
+  with (place = SubxidPlace(entry, copied + 1), load \in Load(self, "procSubxids", place)) {
+    LeaveOpen(load, "procSubxids", place);
+    snapshot[self].xip := Append(snapshot[self].xip, load.value)
+  };
   if (copied + 1 < toCopy) { copied := copied + 1; goto ScanSubxid }
   else { copied := 0; toCopy := 0; ScanAfter(entry) };
-ScanKnown:  \* One load of the array's head. What lies below it is under the lock.
-  with (running = {xid \in knownAssigned : xid < snapshot[self].xmax}) {
-    snapshot[self] := [snapshot[self] EXCEPT
-      !.xmin = Min(running \cup {@}),
-      !.xip = SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in running)]
+ScanKnown:  \* One load of the array's head. What lies below it is under the lock, once it has arrived.
+  with (list \in KnownLists(self, "known-read-barrier")) {
+    snapshot[self] := [snapshot[self] EXCEPT !.xmin = Min(First(list) \cup {@}), !.xip = Below(list, snapshot[self].xmax)]
   };
   if (Design # "shared-cache") { goto Publish };
 
@@ -357,8 +416,7 @@ FillXmax:
   if (ToCache(self) = <<>>) { goto FillCount };
 FillXip:
   with (xip = ToCache(self), slot = copied + 1) {
-    if (Memory = "sc") { cache.xip[slot] := xip[slot] }
-    else { mem := Buffered(mem, self, <<"xip", slot>>, xip[slot]) };
+    Store(cache.xip[slot], "xip", slot, xip[slot]);
     if (slot < Len(xip)) { copied := slot; goto FillXip } else { copied := 0 }
   };
 FillCount:
@@ -383,15 +441,15 @@ TestValid:
     if (load.value = 0) { goto ReadXmax }
   };
 CopyXmin:
-  with (load \in Load(self, "xmin", 0)) { mem := load.mem; snapshot[self].xmin := load.value };
+  with (load \in Load(self, "xmin", 0)) { LeaveOpen(load, "xmin", 0); snapshot[self].xmin := load.value };
 CopyXmax:
-  with (load \in Load(self, "xmax", 0)) { mem := load.mem; snapshot[self].xmax := load.value };
+  with (load \in Load(self, "xmax", 0)) { LeaveOpen(load, "xmax", 0); snapshot[self].xmax := load.value };
 CopyCount:
-  with (load \in Load(self, "xcnt", 0)) { mem := load.mem; toCopy := load.value };
+  with (load \in Load(self, "xcnt", 0)) { LeaveOpen(load, "xcnt", 0); toCopy := load.value };
   if (toCopy = 0) { goto Publish };
 CopyXip:
-  with (load \in Load(self, "xip", Len(snapshot[self].xip) + 1)) {
-    mem := load.mem;
+  with (slot = Len(snapshot[self].xip) + 1, load \in Load(self, "xip", slot)) {
+    LeaveOpen(load, "xip", slot);
     snapshot[self].xip := Append(snapshot[self].xip, load.value)
   };
   if (Len(snapshot[self].xip) < toCopy) { goto CopyXip } else { toCopy := 0 };
@@ -411,23 +469,28 @@ LatePublish:  \* Only without "xmin-before-unlock".
 NewXid:  \* XidGenLock hides nextXid.
   await xidGenLock = None;
   xidGenLock := self;
+  FullBarrier();
   newXid := nextXid;
   nextXid := nextXid + 1;
   if (~Has("xid-before-unlock")) { goto XidUnlock }
   else if (procXid[self] # None) { AddSubxid() };
 StoreXid:
-  procXid[self] := newXid;
+  Store(procXid[self], "procXid", self, newXid);
   newXid := None;
   XidStored();
 StoreSubxid:  \* Until it is filled, the slot holds a subxid that has ended.
-  procSubxids[self][procNsubxids[self] + Bit(Has("subxid-before-count"))] := newXid;
+  with (slot = Own(self, "procNsubxids", self) + Bit(Has("subxid-before-count"))) {
+    Store(procSubxids[self][slot], "procSubxids", SubxidPlace(self, slot), newXid)
+  };
   newXid := None;
   if (~Has("subxid-before-count")) { XidStored() };
 CountSubxid:
-  procNsubxids[self] := procNsubxids[self] + 1;
+  if (Memory = "sc") { procNsubxids[self] := procNsubxids[self] + 1 }
+  else { Put(Has("subxid-write-barrier"), "procNsubxids", self, procNsubxids[self] + 1) };
   if (Has("subxid-before-count")) { XidStored() } else { goto StoreSubxid };
 XidUnlock:
   xidGenLock := None;
+  FullBarrier();
   if (Has("xid-before-unlock")) { Return() }
   else if (procXid[self] = None) { goto StoreXid } else { AddSubxid() };
 
@@ -464,12 +527,13 @@ ReadExport:  \* Any snapshot that is no newer, said to be any other backend's.
 ImportLock:
   LockFor("import-exclusive");
 TestSource:  \* The source can clear its xmin at any time, with no lock.
-  with (sourceXmin = procXmin[entry]) {
+  with (load \in Load(self, "procXmin", entry), sourceXmin = load.value) {
+    mem := load.mem;
     entry := None;
     if (sourceXmin = None \/ sourceXmin > imported) { imported := None; UnlockFor("import-exclusive") }
   };
 InstallImported:
-  procXmin[self] := imported;
+  Store(procXmin[self], "procXmin", self, imported);
   oldestInUse[self] := imported;
   imported := None;
   UnlockFor("import-exclusive");
@@ -490,20 +554,20 @@ ClearTransaction:  \* This backend's snapshots omit an xid that is no longer its
   Increment("increment-prepare");
   UnlockFor("increment-exclusive");
 DisownXid:  \* Before 14 it takes no lock.
-  procXid[self] := None;
+  Store(procXid[self], "procXid", self, None);
 DisownSubxids:
-  procNsubxids[self] := 0;
+  Store(procNsubxids[self], "procNsubxids", self, 0);
 ResetXmin:  \* Also SnapshotResetXmin, and the end of a transaction with no xid.
-  procXmin[self] := None;
+  Store(procXmin[self], "procXmin", self, None);
   Return();
 
   (*** ProcArrayGroupClearXid ***)
 TryLock:
-  if (Free) { LockExclusive(); goto EndTransaction };
+  if (Free) { LockExclusive(); goto EndTransaction } else { FullBarrier() };
 Join:  \* The compare-and-swap that succeeds.
   group := <<self>> \o group;
   if (Len(group) = 1) { goto LeaderLock };
-Sleep:
+Sleep:  \* From TryLock on nothing is buffered or stale, so no barrier has anything to do.
   await sem[self] > 0;
   sem[self] := sem[self] - 1;
   Return();
@@ -535,16 +599,18 @@ variables vacuums = 0, oldest = None, visited = None;
 HorizonLock:  \* The lock hides latestCompletedXid, and every known xid below it.
   await exclusive = None;
   sharers := sharers \cup {self};
-  oldest := Min({latestCompletedXid + 1} \cup knownAssigned);
   visited := 1;
-HorizonXid:
-  oldest := Min({oldest, procXid[visited]} \ {None});
+  if (Has("horizon-read-barrier")) { StartHorizon(); goto HorizonXid };
+HorizonKnown:  \* Only without "horizon-read-barrier", for a value can go stale only once the lock is held.
+  StartHorizon();
+HorizonXid:  \* Vacuum stores nothing, so no store can pass its loads.
+  with (load \in Load(self, "procXid", visited)) { mem := load.mem; oldest := Min({oldest, load.value} \ {None}) };
 HorizonXmin:
-  oldest := Min({oldest, procXmin[visited]} \ {None});
+  with (load \in Load(self, "procXmin", visited)) { mem := load.mem; oldest := Min({oldest, load.value} \ {None}) };
   visited := NextEntry(visited, {});
   if (visited # None) { goto HorizonXid };
 HorizonUnlock:
-  sharers := sharers \ {self};
+  ReleaseShared();
   horizon := Max({horizon, oldest});
   oldest := None;
   vacuums := vacuums + 1;
@@ -561,12 +627,17 @@ ReadRecord:-
   };
 AddKnown:  \* The xids in the gap are running too. One store of the head shows them all.
   knownAssigned := knownAssigned \cup {xid \in Xids : xid >= nextXid /\ xid <= Max(request[self].xids)};
+  if (Memory # "sc") { mem := Noted(mem, self, Own(self, "knownHead", 0), nextXid, Max(request[self].xids)) };
   nextXid := Max(request[self].xids) + 1;
   if (request[self].op = "write") { request[self] := NoCall; goto ReadRecord };
 ReplayLock:
   LockExclusive();
 ExpireKnown:  \* ExpireTreeKnownAssignedTransactionIds
   knownAssigned := knownAssigned \ request[self].xids;
+  if (Memory # "sc") {  \* An empty array starts again from its first slot, which keeps its old xid.
+    knownArray := IF knownAssigned = {} THEN [knownArray EXCEPT !.head = 0, !.removed = {}]
+             ELSE [knownArray EXCEPT !.removed = @ \cup {Max(request[self].xids) - knownArray.xid[1] + 1}]
+  };
   Complete(self);
   Invalidate("invalidate-replay");
 ReplayUnlock:
@@ -575,14 +646,22 @@ ReplayUnlock:
   if (\E xid \in Xids : status[xid] = "in progress") { goto ReadRecord };
 }
 
-\* A buffered store reaches main memory. This process ends with the last of them.
+\* A buffered store reaches main memory. This process ends with the last of them. Only those
+\* who hold ProcArrayLock keep the old value: nobody loads without it, and to take it is a barrier.
 fair process (StoreBuffers \in Hardware) {
 Drain:
   either with (b \in Storers, i \in Drainable(mem, b),
                field = mem[b].stores[i].place[1], slot = mem[b].stores[i].place[2],
                value = mem[b].stores[i].value) {
-    mem := AfterDrain(mem, b, i, InMemory(field, slot), {q \in Backends : pc[q] # "Done"});
-    if (field = "valid") { cacheValid := value = 1 }
+    mem := AfterDrain(mem, b, i, InMemory(field, slot), sharers \cup {exclusive});
+    loadOrder := AfterOverwrite(loadOrder, b, <<field, slot>>);
+    if (field = "procXid") { procXid[slot] := value }
+    else if (field = "procXmin") { procXmin[slot] := value }
+    else if (field = "procNsubxids") { procNsubxids[slot] := value }
+    else if (field = "procSubxids") { procSubxids[b][slot - SubxidPlace(b, 0)] := value }
+    else if (field = "knownHead") { knownArray.head := value }
+    else if (field = "knownXid") { knownArray.xid[slot] := value }
+    else if (field = "valid") { cacheValid := value = 1 }
     else if (field = "xmin") { cache.xmin := value }
     else if (field = "xmax") { cache.xmax := value }
     else if (field = "xcnt") { cache.xcnt := value }
@@ -594,8 +673,9 @@ Drain:
 \* BEGIN TRANSLATION
 VARIABLES xidGenLock, nextXid, exclusive, sharers, latestCompletedXid, 
           completionCount, procXid, procSubxids, procNsubxids, procXmin, 
-          knownAssigned, group, sem, cacheLock, cacheValid, cache, mem, 
-          snapshot, request, status, oldestInUse, horizon, filler, pc
+          knownAssigned, knownArray, group, sem, cacheLock, cacheValid, cache, 
+          mem, snapshot, request, status, oldestInUse, horizon, filler, 
+          loadOrder, pc
 
 (* define statement *)
 Result(b) == [xmin |-> snapshot[b].xmin, xmax |-> snapshot[b].xmax, xip |-> Range(snapshot[b].xip)]
@@ -656,14 +736,41 @@ ToCache(b) ==
   IF Has("own-xid") /\ procXid[b] # None /\ procXid[b] < snapshot[b].xmax
   THEN Append(snapshot[b].xip, procXid[b]) \o SubxidsOf(b) ELSE snapshot[b].xip
 
-
 InMemory(field, slot) ==
-  CASE field = "valid" -> Bit(cacheValid)
+  CASE field = "procXid" -> procXid[slot]
+    [] field = "procXmin" -> procXmin[slot]
+    [] field = "procNsubxids" -> procNsubxids[slot]
+    [] field = "procSubxids" -> procSubxids[((slot - 1) \div NSubxids) + 1][((slot - 1) % NSubxids) + 1]
+    [] field = "knownHead" -> knownArray.head
+    [] field = "knownXid" -> knownArray.xid[slot]
+    [] field = "valid" -> Bit(cacheValid)
     [] field = "xmin" -> cache.xmin
     [] field = "xmax" -> cache.xmax
     [] field = "xcnt" -> cache.xcnt
     [] OTHER -> cache.xip[slot]
 Load(b, field, slot) == Loads(mem, b, <<field, slot>>, InMemory(field, slot))
+Own(p, field, slot) == (CHOOSE load \in Load(p, field, slot) : TRUE).value
+
+
+
+RECURSIVE Listed(_, _, _)
+Listed(m, p, n) ==
+  IF n = 0 THEN {<<>>}
+  ELSE IF n \in knownArray.removed THEN Listed(m, p, n - 1)
+  ELSE {Append(list, load.value) : list \in Listed(m, p, n - 1), load \in Loads(m, p, <<"knownXid", n>>, knownArray.xid[n])}
+
+KnownLists(p, barrier) ==
+  IF Memory = "sc" THEN {SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in knownAssigned)}
+  ELSE UNION {Listed(IF Has(barrier) THEN ReadBarrier(head.mem, p) ELSE head.mem, p, head.value) :
+                head \in Load(p, "knownHead", 0)}
+
+
+RECURSIVE Noted(_, _, _, _, _)
+Noted(m, p, head, xid, last) ==
+  IF xid > last THEN Buffered(IF Has("known-write-barrier") THEN WriteBarrier(m, p) ELSE m, p, <<"knownHead", 0>>, head)
+  ELSE Noted(Buffered(m, p, <<"knownXid", head + 1>>, xid), p, head + 1, xid + 1, last)
+
+LoadsInOrder == NoLoadLate(loadOrder)
 
 VARIABLES txnsLeft, subxidsLeft, snapshotsLeft, importsLeft, newXid, previous, 
           previousCount, imported, entry, copied, toCopy, members, cleared, 
@@ -671,11 +778,11 @@ VARIABLES txnsLeft, subxidsLeft, snapshotsLeft, importsLeft, newXid, previous,
 
 vars == << xidGenLock, nextXid, exclusive, sharers, latestCompletedXid, 
            completionCount, procXid, procSubxids, procNsubxids, procXmin, 
-           knownAssigned, group, sem, cacheLock, cacheValid, cache, mem, 
-           snapshot, request, status, oldestInUse, horizon, filler, pc, 
-           txnsLeft, subxidsLeft, snapshotsLeft, importsLeft, newXid, 
-           previous, previousCount, imported, entry, copied, toCopy, members, 
-           cleared, vacuums, oldest, visited >>
+           knownAssigned, knownArray, group, sem, cacheLock, cacheValid, 
+           cache, mem, snapshot, request, status, oldestInUse, horizon, 
+           filler, loadOrder, pc, txnsLeft, subxidsLeft, snapshotsLeft, 
+           importsLeft, newXid, previous, previousCount, imported, entry, 
+           copied, toCopy, members, cleared, vacuums, oldest, visited >>
 
 ProcSet == (Backends) \cup (Vacuums) \cup (Startups) \cup (Hardware)
 
@@ -691,18 +798,20 @@ Init == (* Global variables *)
         /\ procNsubxids = [e \in Entries |-> 0]
         /\ procXmin = [e \in Entries |-> None]
         /\ knownAssigned = {}
+        /\ knownArray = [head |-> 0, xid |-> [slot \in KnownSlots |-> None], removed |-> {}]
         /\ group = <<>>
         /\ sem = [b \in Backends |-> 0]
         /\ cacheLock = None
         /\ cacheValid = FALSE
         /\ cache = [xmin |-> None, xmax |-> None, xcnt |-> 0, xip |-> [slot \in XipSlots |-> None]]
-        /\ mem = EmptyMemory(Storers)
+        /\ mem = EmptyMemory(Cpus)
         /\ snapshot = [b \in Backends |-> Blank]
         /\ request = [p \in Backends \cup Startups |-> NoCall]
         /\ status = [xid \in Xids |-> "in progress"]
         /\ oldestInUse = [b \in Backends |-> Infinity]
         /\ horizon = None
         /\ filler = None
+        /\ loadOrder = NoLoads(Cpus)
         (* Process Backend *)
         /\ txnsLeft = [self \in Backends |-> IF Standby THEN 0 ELSE Dealt(NTxns, self)]
         /\ subxidsLeft = [self \in Backends |-> Dealt(NSubxids, self)]
@@ -727,6 +836,7 @@ Init == (* Global variables *)
                                         [] self \in Hardware -> "Drain"]
 
 Call(self) == /\ pc[self] = "Call"
+              /\ Drained(mem, self)
               /\ \E op \in Choices(self, txnsLeft[self], subxidsLeft[self], snapshotsLeft[self], importsLeft[self]):
                    /\ request' = [request EXCEPT ![self] = [op |-> op, done |-> FALSE,
                                                             xids |-> CASE op \in Outcomes \cup {"snapshot"} -> XidsOf(self)
@@ -770,17 +880,18 @@ Call(self) == /\ pc[self] = "Call"
               /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                               latestCompletedXid, completionCount, procXid, 
                               procSubxids, procNsubxids, procXmin, 
-                              knownAssigned, group, sem, cacheLock, cacheValid, 
-                              cache, mem, snapshot, status, horizon, filler, 
-                              newXid, previous, previousCount, imported, entry, 
-                              copied, toCopy, members, cleared, vacuums, 
-                              oldest, visited >>
+                              knownAssigned, knownArray, group, sem, cacheLock, 
+                              cacheValid, cache, mem, snapshot, status, 
+                              horizon, filler, loadOrder, newXid, previous, 
+                              previousCount, imported, entry, copied, toCopy, 
+                              members, cleared, vacuums, oldest, visited >>
 
 ShareLock(self) == /\ pc[self] = "ShareLock"
                    /\ exclusive = None
                    /\ sharers' = (sharers \cup {self})
                    /\ Drained(mem, self)
                    /\ mem' = ReadBarrier(mem, self)
+                   /\ loadOrder' = AfterBarrier(loadOrder, self)
                    /\ IF Design = "shared-cache"
                          THEN /\ pc' = [pc EXCEPT ![self] = "TestValid"]
                          ELSE /\ IF Design = "scan"
@@ -789,8 +900,8 @@ ShareLock(self) == /\ pc[self] = "ShareLock"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    request, status, oldestInUse, horizon, 
                                    filler, txnsLeft, subxidsLeft, 
                                    snapshotsLeft, importsLeft, newXid, 
@@ -807,14 +918,14 @@ TestCount(self) == /\ pc[self] = "TestCount"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, mem, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, mem, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, loadOrder, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 ReadXmax(self) == /\ pc[self] = "ReadXmax"
                   /\ snapshot' = [snapshot EXCEPT ![self] = [xmin |-> Min({latestCompletedXid + 1, procXid[self]} \ {None}),
@@ -831,40 +942,43 @@ ReadXmax(self) == /\ pc[self] = "ReadXmax"
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, cache, mem, request, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  newXid, previous, previousCount, imported, 
-                                  copied, toCopy, members, cleared, vacuums, 
-                                  oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, cache, mem, request, 
+                                  status, oldestInUse, horizon, filler, 
+                                  loadOrder, txnsLeft, subxidsLeft, 
+                                  snapshotsLeft, importsLeft, newXid, previous, 
+                                  previousCount, imported, copied, toCopy, 
+                                  members, cleared, vacuums, oldest, visited >>
 
 ScanXid(self) == /\ pc[self] = "ScanXid"
-                 /\ IF procXid[entry[self]] # None /\ procXid[entry[self]] < snapshot[self].xmax
-                       THEN /\ snapshot' = [snapshot EXCEPT ![self] = [snapshot[self] EXCEPT !.xmin = Min({@, procXid[entry[self]]}),
-                                                                                             !.xip = Append(@, procXid[entry[self]])]]
-                            /\ pc' = [pc EXCEPT ![self] = "ScanCount"]
-                            /\ entry' = entry
-                       ELSE /\ entry' = [entry EXCEPT ![self] = NextEntry(entry[self], {self})]
-                            /\ IF entry'[self] # None
-                                  THEN /\ pc' = [pc EXCEPT ![self] = "ScanXid"]
-                                  ELSE /\ IF Design = "shared-cache"
-                                             THEN /\ pc' = [pc EXCEPT ![self] = "TestInvalid"]
-                                             ELSE /\ pc' = [pc EXCEPT ![self] = "Publish"]
-                            /\ UNCHANGED snapshot
+                 /\ \E load \in Load(self, "procXid", entry[self]):
+                      /\ mem' = load.mem
+                      /\ IF load.value # None /\ load.value < snapshot[self].xmax
+                            THEN /\ snapshot' = [snapshot EXCEPT ![self] = [snapshot[self] EXCEPT !.xmin = Min({@, load.value}), !.xip = Append(@, load.value)]]
+                                 /\ pc' = [pc EXCEPT ![self] = "ScanCount"]
+                                 /\ entry' = entry
+                            ELSE /\ entry' = [entry EXCEPT ![self] = NextEntry(entry[self], {self})]
+                                 /\ IF entry'[self] # None
+                                       THEN /\ pc' = [pc EXCEPT ![self] = "ScanXid"]
+                                       ELSE /\ IF Design = "shared-cache"
+                                                  THEN /\ pc' = [pc EXCEPT ![self] = "TestInvalid"]
+                                                  ELSE /\ pc' = [pc EXCEPT ![self] = "Publish"]
+                                 /\ UNCHANGED snapshot
                  /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, procXmin, 
-                                 knownAssigned, group, sem, cacheLock, 
-                                 cacheValid, cache, mem, request, status, 
-                                 oldestInUse, horizon, filler, txnsLeft, 
-                                 subxidsLeft, snapshotsLeft, importsLeft, 
-                                 newXid, previous, previousCount, imported, 
-                                 copied, toCopy, members, cleared, vacuums, 
-                                 oldest, visited >>
+                                 knownAssigned, knownArray, group, sem, 
+                                 cacheLock, cacheValid, cache, request, status, 
+                                 oldestInUse, horizon, filler, loadOrder, 
+                                 txnsLeft, subxidsLeft, snapshotsLeft, 
+                                 importsLeft, newXid, previous, previousCount, 
+                                 imported, copied, toCopy, members, cleared, 
+                                 vacuums, oldest, visited >>
 
 ScanCount(self) == /\ pc[self] = "ScanCount"
-                   /\ toCopy' = [toCopy EXCEPT ![self] = procNsubxids[entry[self]]]
+                   /\ \E load \in Load(self, "procNsubxids", entry[self]):
+                        /\ mem' = (IF load.value > 0 /\ Has("subxid-read-barrier") THEN ReadBarrier(load.mem, self) ELSE load.mem)
+                        /\ toCopy' = [toCopy EXCEPT ![self] = load.value]
                    /\ IF toCopy'[self] = 0
                          THEN /\ entry' = [entry EXCEPT ![self] = NextEntry(entry[self], {self})]
                               /\ IF entry'[self] # None
@@ -877,16 +991,20 @@ ScanCount(self) == /\ pc[self] = "ScanCount"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, mem, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    request, status, oldestInUse, horizon, 
-                                   filler, txnsLeft, subxidsLeft, 
+                                   filler, loadOrder, txnsLeft, subxidsLeft, 
                                    snapshotsLeft, importsLeft, newXid, 
                                    previous, previousCount, imported, copied, 
                                    members, cleared, vacuums, oldest, visited >>
 
 ScanSubxid(self) == /\ pc[self] = "ScanSubxid"
-                    /\ snapshot' = [snapshot EXCEPT ![self].xip = Append(snapshot[self].xip, procSubxids[entry[self]][copied[self] + 1])]
+                    /\ LET place == SubxidPlace(entry[self], copied[self] + 1) IN
+                         \E load \in Load(self, "procSubxids", place):
+                           /\ mem' = load.mem
+                           /\ loadOrder' = AfterLoad(loadOrder, self, <<"procSubxids", place>>)
+                           /\ snapshot' = [snapshot EXCEPT ![self].xip = Append(snapshot[self].xip, load.value)]
                     /\ IF copied[self] + 1 < toCopy[self]
                           THEN /\ copied' = [copied EXCEPT ![self] = copied[self] + 1]
                                /\ pc' = [pc EXCEPT ![self] = "ScanSubxid"]
@@ -902,8 +1020,8 @@ ScanSubxid(self) == /\ pc[self] = "ScanSubxid"
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, mem, request, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, request, 
                                     status, oldestInUse, horizon, filler, 
                                     txnsLeft, subxidsLeft, snapshotsLeft, 
                                     importsLeft, newXid, previous, 
@@ -911,24 +1029,22 @@ ScanSubxid(self) == /\ pc[self] = "ScanSubxid"
                                     vacuums, oldest, visited >>
 
 ScanKnown(self) == /\ pc[self] = "ScanKnown"
-                   /\ LET running == {xid \in knownAssigned : xid < snapshot[self].xmax} IN
-                        snapshot' = [snapshot EXCEPT ![self] =                 [snapshot[self] EXCEPT
-                                                               !.xmin = Min(running \cup {@}),
-                                                               !.xip = SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in running)]]
+                   /\ \E list \in KnownLists(self, "known-read-barrier"):
+                        snapshot' = [snapshot EXCEPT ![self] = [snapshot[self] EXCEPT !.xmin = Min(First(list) \cup {@}), !.xip = Below(list, snapshot[self].xmax)]]
                    /\ IF Design # "shared-cache"
                          THEN /\ pc' = [pc EXCEPT ![self] = "Publish"]
                          ELSE /\ pc' = [pc EXCEPT ![self] = "TestInvalid"]
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, mem, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, mem, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, loadOrder, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 TestInvalid(self) == /\ pc[self] = "TestInvalid"
                      /\ \E load \in Load(self, "valid", 0):
@@ -939,18 +1055,19 @@ TestInvalid(self) == /\ pc[self] = "TestInvalid"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     procXmin, knownAssigned, group, sem, 
-                                     cacheLock, cacheValid, cache, snapshot, 
-                                     request, status, oldestInUse, horizon, 
-                                     filler, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, members, cleared, vacuums, 
-                                     oldest, visited >>
+                                     procXmin, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cacheValid, cache, 
+                                     snapshot, request, status, oldestInUse, 
+                                     horizon, filler, loadOrder, txnsLeft, 
+                                     subxidsLeft, snapshotsLeft, importsLeft, 
+                                     newXid, previous, previousCount, imported, 
+                                     entry, copied, toCopy, members, cleared, 
+                                     vacuums, oldest, visited >>
 
 TryCacheLock(self) == /\ pc[self] = "TryCacheLock"
                       /\ Drained(mem, self)
                       /\ mem' = ReadBarrier(mem, self)
+                      /\ loadOrder' = AfterBarrier(loadOrder, self)
                       /\ IF cacheLock # None
                             THEN /\ pc' = [pc EXCEPT ![self] = "Publish"]
                                  /\ UNCHANGED cacheLock
@@ -963,14 +1080,14 @@ TryCacheLock(self) == /\ pc[self] = "TryCacheLock"
                       /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                       latestCompletedXid, completionCount, 
                                       procXid, procSubxids, procNsubxids, 
-                                      procXmin, knownAssigned, group, sem, 
-                                      cacheValid, cache, snapshot, request, 
-                                      status, oldestInUse, horizon, filler, 
-                                      txnsLeft, subxidsLeft, snapshotsLeft, 
-                                      importsLeft, newXid, previous, 
-                                      previousCount, imported, entry, copied, 
-                                      toCopy, members, cleared, vacuums, 
-                                      oldest, visited >>
+                                      procXmin, knownAssigned, knownArray, 
+                                      group, sem, cacheValid, cache, snapshot, 
+                                      request, status, oldestInUse, horizon, 
+                                      filler, txnsLeft, subxidsLeft, 
+                                      snapshotsLeft, importsLeft, newXid, 
+                                      previous, previousCount, imported, entry, 
+                                      copied, toCopy, members, cleared, 
+                                      vacuums, oldest, visited >>
 
 Recheck(self) == /\ pc[self] = "Recheck"
                  /\ \E load \in Load(self, "valid", 0):
@@ -983,94 +1100,100 @@ Recheck(self) == /\ pc[self] = "Recheck"
                  /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, procXmin, 
-                                 knownAssigned, group, sem, cacheLock, 
-                                 cacheValid, cache, snapshot, request, status, 
-                                 oldestInUse, horizon, filler, txnsLeft, 
-                                 subxidsLeft, snapshotsLeft, importsLeft, 
-                                 newXid, previous, previousCount, imported, 
-                                 entry, copied, toCopy, members, cleared, 
-                                 vacuums, oldest, visited >>
+                                 knownAssigned, knownArray, group, sem, 
+                                 cacheLock, cacheValid, cache, snapshot, 
+                                 request, status, oldestInUse, horizon, filler, 
+                                 loadOrder, txnsLeft, subxidsLeft, 
+                                 snapshotsLeft, importsLeft, newXid, previous, 
+                                 previousCount, imported, entry, copied, 
+                                 toCopy, members, cleared, vacuums, oldest, 
+                                 visited >>
 
 StaleXmin(self) == /\ pc[self] = "StaleXmin"
                    /\ IF Memory = "sc"
                          THEN /\ cache' = [cache EXCEPT !.xmin = previous[self].xmin]
-                              /\ mem' = mem
-                         ELSE /\ mem' = Buffered(mem, self, <<"xmin", 0>>, (previous[self].xmin))
+                              /\ UNCHANGED << mem, loadOrder >>
+                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xmin", 0>>, (previous[self].xmin))
+                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xmin", 0>>)
                               /\ cache' = cache
                    /\ pc' = [pc EXCEPT ![self] = "StaleXmax"]
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, snapshot, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, snapshot, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 StaleXmax(self) == /\ pc[self] = "StaleXmax"
                    /\ IF Memory = "sc"
                          THEN /\ cache' = [cache EXCEPT !.xmax = previous[self].xmax]
-                              /\ mem' = mem
-                         ELSE /\ mem' = Buffered(mem, self, <<"xmax", 0>>, (previous[self].xmax))
+                              /\ UNCHANGED << mem, loadOrder >>
+                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xmax", 0>>, (previous[self].xmax))
+                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xmax", 0>>)
                               /\ cache' = cache
                    /\ pc' = [pc EXCEPT ![self] = "StaleCount"]
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, snapshot, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, snapshot, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 StaleCount(self) == /\ pc[self] = "StaleCount"
                     /\ IF Memory = "sc"
                           THEN /\ cache' = [cache EXCEPT !.xcnt = Len(previous[self].xip)]
-                               /\ mem' = mem
-                          ELSE /\ mem' = Buffered(mem, self, <<"xcnt", 0>>, (Len(previous[self].xip)))
+                               /\ UNCHANGED << mem, loadOrder >>
+                          ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xcnt", 0>>, (Len(previous[self].xip)))
+                               /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xcnt", 0>>)
                                /\ cache' = cache
                     /\ pc' = [pc EXCEPT ![self] = "FillXmin"]
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, snapshot, request, 
-                                    status, oldestInUse, horizon, filler, 
-                                    txnsLeft, subxidsLeft, snapshotsLeft, 
-                                    importsLeft, newXid, previous, 
-                                    previousCount, imported, entry, copied, 
-                                    toCopy, members, cleared, vacuums, oldest, 
-                                    visited >>
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, snapshot, 
+                                    request, status, oldestInUse, horizon, 
+                                    filler, txnsLeft, subxidsLeft, 
+                                    snapshotsLeft, importsLeft, newXid, 
+                                    previous, previousCount, imported, entry, 
+                                    copied, toCopy, members, cleared, vacuums, 
+                                    oldest, visited >>
 
 FillXmin(self) == /\ pc[self] = "FillXmin"
                   /\ IF Memory = "sc"
                         THEN /\ cache' = [cache EXCEPT !.xmin = snapshot[self].xmin]
-                             /\ mem' = mem
-                        ELSE /\ mem' = Buffered(mem, self, <<"xmin", 0>>, (snapshot[self].xmin))
+                             /\ UNCHANGED << mem, loadOrder >>
+                        ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xmin", 0>>, (snapshot[self].xmin))
+                             /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xmin", 0>>)
                              /\ cache' = cache
                   /\ pc' = [pc EXCEPT ![self] = "FillXmax"]
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, snapshot, request, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  newXid, previous, previousCount, imported, 
-                                  entry, copied, toCopy, members, cleared, 
-                                  vacuums, oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, snapshot, request, 
+                                  status, oldestInUse, horizon, filler, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  importsLeft, newXid, previous, previousCount, 
+                                  imported, entry, copied, toCopy, members, 
+                                  cleared, vacuums, oldest, visited >>
 
 FillXmax(self) == /\ pc[self] = "FillXmax"
                   /\ IF Memory = "sc"
                         THEN /\ cache' = [cache EXCEPT !.xmax = snapshot[self].xmax]
-                             /\ mem' = mem
-                        ELSE /\ mem' = Buffered(mem, self, <<"xmax", 0>>, (snapshot[self].xmax))
+                             /\ UNCHANGED << mem, loadOrder >>
+                        ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xmax", 0>>, (snapshot[self].xmax))
+                             /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xmax", 0>>)
                              /\ cache' = cache
                   /\ IF ToCache(self) = <<>>
                         THEN /\ pc' = [pc EXCEPT ![self] = "FillCount"]
@@ -1078,21 +1201,22 @@ FillXmax(self) == /\ pc[self] = "FillXmax"
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, snapshot, request, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  newXid, previous, previousCount, imported, 
-                                  entry, copied, toCopy, members, cleared, 
-                                  vacuums, oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, snapshot, request, 
+                                  status, oldestInUse, horizon, filler, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  importsLeft, newXid, previous, previousCount, 
+                                  imported, entry, copied, toCopy, members, 
+                                  cleared, vacuums, oldest, visited >>
 
 FillXip(self) == /\ pc[self] = "FillXip"
                  /\ LET xip == ToCache(self) IN
                       LET slot == copied[self] + 1 IN
                         /\ IF Memory = "sc"
                               THEN /\ cache' = [cache EXCEPT !.xip[slot] = xip[slot]]
-                                   /\ mem' = mem
-                              ELSE /\ mem' = Buffered(mem, self, <<"xip", slot>>, xip[slot])
+                                   /\ UNCHANGED << mem, loadOrder >>
+                              ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xip", slot>>, (xip[slot]))
+                                   /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xip", slot>>)
                                    /\ cache' = cache
                         /\ IF slot < Len(xip)
                               THEN /\ copied' = [copied EXCEPT ![self] = slot]
@@ -1102,19 +1226,20 @@ FillXip(self) == /\ pc[self] = "FillXip"
                  /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, procXmin, 
-                                 knownAssigned, group, sem, cacheLock, 
-                                 cacheValid, snapshot, request, status, 
-                                 oldestInUse, horizon, filler, txnsLeft, 
-                                 subxidsLeft, snapshotsLeft, importsLeft, 
-                                 newXid, previous, previousCount, imported, 
-                                 entry, toCopy, members, cleared, vacuums, 
-                                 oldest, visited >>
+                                 knownAssigned, knownArray, group, sem, 
+                                 cacheLock, cacheValid, snapshot, request, 
+                                 status, oldestInUse, horizon, filler, 
+                                 txnsLeft, subxidsLeft, snapshotsLeft, 
+                                 importsLeft, newXid, previous, previousCount, 
+                                 imported, entry, toCopy, members, cleared, 
+                                 vacuums, oldest, visited >>
 
 FillCount(self) == /\ pc[self] = "FillCount"
                    /\ IF Memory = "sc"
                          THEN /\ cache' = [cache EXCEPT !.xcnt = Len(ToCache(self))]
-                              /\ mem' = mem
-                         ELSE /\ mem' = Buffered(mem, self, <<"xcnt", 0>>, (Len(ToCache(self))))
+                              /\ UNCHANGED << mem, loadOrder >>
+                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"xcnt", 0>>, (Len(ToCache(self))))
+                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"xcnt", 0>>)
                               /\ cache' = cache
                    /\ IF ~Has("valid-before-unlock")
                          THEN /\ pc' = [pc EXCEPT ![self] = "EarlyCacheUnlock"]
@@ -1122,22 +1247,22 @@ FillCount(self) == /\ pc[self] = "FillCount"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, snapshot, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, snapshot, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 SetValid(self) == /\ pc[self] = "SetValid"
                   /\ filler' = self
                   /\ IF Memory = "sc"
                         THEN /\ cacheValid' = TRUE
-                             /\ mem' = mem
-                        ELSE /\ mem' = Buffered(IF Has("write-barrier") THEN WriteBarrier(mem, self) ELSE mem,
-                                                self, <<"valid", 0>>, 1)
+                             /\ UNCHANGED << mem, loadOrder >>
+                        ELSE /\ mem' = Buffered(IF (Has("write-barrier")) THEN WriteBarrier(mem, self) ELSE mem, self, <<"valid", 0>>, 1)
+                             /\ loadOrder' = AfterStore(IF (Has("write-barrier")) THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"valid", 0>>)
                              /\ UNCHANGED cacheValid
                   /\ IF ~Has("valid-before-unlock")
                         THEN /\ pc' = [pc EXCEPT ![self] = "Publish"]
@@ -1145,9 +1270,9 @@ SetValid(self) == /\ pc[self] = "SetValid"
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, cache, 
-                                  snapshot, request, status, oldestInUse, 
-                                  horizon, txnsLeft, subxidsLeft, 
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cache, snapshot, request, status, 
+                                  oldestInUse, horizon, txnsLeft, subxidsLeft, 
                                   snapshotsLeft, importsLeft, newXid, previous, 
                                   previousCount, imported, entry, copied, 
                                   toCopy, members, cleared, vacuums, oldest, 
@@ -1157,32 +1282,35 @@ CacheUnlock(self) == /\ pc[self] = "CacheUnlock"
                      /\ cacheLock' = None
                      /\ Drained(mem, self)
                      /\ mem' = ReadBarrier(mem, self)
+                     /\ loadOrder' = AfterBarrier(loadOrder, self)
                      /\ pc' = [pc EXCEPT ![self] = "Publish"]
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     procXmin, knownAssigned, group, sem, 
-                                     cacheValid, cache, snapshot, request, 
-                                     status, oldestInUse, horizon, filler, 
-                                     txnsLeft, subxidsLeft, snapshotsLeft, 
-                                     importsLeft, newXid, previous, 
-                                     previousCount, imported, entry, copied, 
-                                     toCopy, members, cleared, vacuums, oldest, 
-                                     visited >>
+                                     procXmin, knownAssigned, knownArray, 
+                                     group, sem, cacheValid, cache, snapshot, 
+                                     request, status, oldestInUse, horizon, 
+                                     filler, txnsLeft, subxidsLeft, 
+                                     snapshotsLeft, importsLeft, newXid, 
+                                     previous, previousCount, imported, entry, 
+                                     copied, toCopy, members, cleared, vacuums, 
+                                     oldest, visited >>
 
 EarlyCacheUnlock(self) == /\ pc[self] = "EarlyCacheUnlock"
                           /\ cacheLock' = None
                           /\ Drained(mem, self)
                           /\ mem' = ReadBarrier(mem, self)
+                          /\ loadOrder' = AfterBarrier(loadOrder, self)
                           /\ pc' = [pc EXCEPT ![self] = "SetValid"]
                           /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                           sharers, latestCompletedXid, 
                                           completionCount, procXid, 
                                           procSubxids, procNsubxids, procXmin, 
-                                          knownAssigned, group, sem, 
-                                          cacheValid, cache, snapshot, request, 
-                                          status, oldestInUse, horizon, filler, 
-                                          txnsLeft, subxidsLeft, snapshotsLeft, 
+                                          knownAssigned, knownArray, group, 
+                                          sem, cacheValid, cache, snapshot, 
+                                          request, status, oldestInUse, 
+                                          horizon, filler, txnsLeft, 
+                                          subxidsLeft, snapshotsLeft, 
                                           importsLeft, newXid, previous, 
                                           previousCount, imported, entry, 
                                           copied, toCopy, members, cleared, 
@@ -1197,10 +1325,10 @@ TestValid(self) == /\ pc[self] = "TestValid"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    request, status, oldestInUse, horizon, 
-                                   filler, txnsLeft, subxidsLeft, 
+                                   filler, loadOrder, txnsLeft, subxidsLeft, 
                                    snapshotsLeft, importsLeft, newXid, 
                                    previous, previousCount, imported, entry, 
                                    copied, toCopy, members, cleared, vacuums, 
@@ -1209,38 +1337,41 @@ TestValid(self) == /\ pc[self] = "TestValid"
 CopyXmin(self) == /\ pc[self] = "CopyXmin"
                   /\ \E load \in Load(self, "xmin", 0):
                        /\ mem' = load.mem
+                       /\ loadOrder' = AfterLoad(loadOrder, self, <<"xmin", 0>>)
                        /\ snapshot' = [snapshot EXCEPT ![self].xmin = load.value]
                   /\ pc' = [pc EXCEPT ![self] = "CopyXmax"]
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, cache, request, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  newXid, previous, previousCount, imported, 
-                                  entry, copied, toCopy, members, cleared, 
-                                  vacuums, oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, cache, request, 
+                                  status, oldestInUse, horizon, filler, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  importsLeft, newXid, previous, previousCount, 
+                                  imported, entry, copied, toCopy, members, 
+                                  cleared, vacuums, oldest, visited >>
 
 CopyXmax(self) == /\ pc[self] = "CopyXmax"
                   /\ \E load \in Load(self, "xmax", 0):
                        /\ mem' = load.mem
+                       /\ loadOrder' = AfterLoad(loadOrder, self, <<"xmax", 0>>)
                        /\ snapshot' = [snapshot EXCEPT ![self].xmax = load.value]
                   /\ pc' = [pc EXCEPT ![self] = "CopyCount"]
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, cache, request, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  newXid, previous, previousCount, imported, 
-                                  entry, copied, toCopy, members, cleared, 
-                                  vacuums, oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, cache, request, 
+                                  status, oldestInUse, horizon, filler, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  importsLeft, newXid, previous, previousCount, 
+                                  imported, entry, copied, toCopy, members, 
+                                  cleared, vacuums, oldest, visited >>
 
 CopyCount(self) == /\ pc[self] = "CopyCount"
                    /\ \E load \in Load(self, "xcnt", 0):
                         /\ mem' = load.mem
+                        /\ loadOrder' = AfterLoad(loadOrder, self, <<"xcnt", 0>>)
                         /\ toCopy' = [toCopy EXCEPT ![self] = load.value]
                    /\ IF toCopy'[self] = 0
                          THEN /\ pc' = [pc EXCEPT ![self] = "Publish"]
@@ -1248,8 +1379,8 @@ CopyCount(self) == /\ pc[self] = "CopyCount"
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    request, status, oldestInUse, horizon, 
                                    filler, txnsLeft, subxidsLeft, 
                                    snapshotsLeft, importsLeft, newXid, 
@@ -1258,9 +1389,11 @@ CopyCount(self) == /\ pc[self] = "CopyCount"
                                    visited >>
 
 CopyXip(self) == /\ pc[self] = "CopyXip"
-                 /\ \E load \in Load(self, "xip", Len(snapshot[self].xip) + 1):
-                      /\ mem' = load.mem
-                      /\ snapshot' = [snapshot EXCEPT ![self].xip = Append(snapshot[self].xip, load.value)]
+                 /\ LET slot == Len(snapshot[self].xip) + 1 IN
+                      \E load \in Load(self, "xip", slot):
+                        /\ mem' = load.mem
+                        /\ loadOrder' = AfterLoad(loadOrder, self, <<"xip", slot>>)
+                        /\ snapshot' = [snapshot EXCEPT ![self].xip = Append(snapshot[self].xip, load.value)]
                  /\ IF Len(snapshot'[self].xip) < toCopy[self]
                        THEN /\ pc' = [pc EXCEPT ![self] = "CopyXip"]
                             /\ UNCHANGED toCopy
@@ -1269,8 +1402,8 @@ CopyXip(self) == /\ pc[self] = "CopyXip"
                  /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, procXmin, 
-                                 knownAssigned, group, sem, cacheLock, 
-                                 cacheValid, cache, request, status, 
+                                 knownAssigned, knownArray, group, sem, 
+                                 cacheLock, cacheValid, cache, request, status, 
                                  oldestInUse, horizon, filler, txnsLeft, 
                                  subxidsLeft, snapshotsLeft, importsLeft, 
                                  newXid, previous, previousCount, imported, 
@@ -1280,19 +1413,26 @@ CopyXip(self) == /\ pc[self] = "CopyXip"
 Publish(self) == /\ pc[self] = "Publish"
                  /\ IF Has("xmin-before-unlock")
                        THEN /\ IF procXmin[self] = None
-                                  THEN /\ procXmin' = [procXmin EXCEPT ![self] = snapshot[self].xmin]
+                                  THEN /\ IF Memory = "sc"
+                                             THEN /\ procXmin' = [procXmin EXCEPT ![self] = snapshot[self].xmin]
+                                                  /\ UNCHANGED << mem, 
+                                                                  loadOrder >>
+                                             ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXmin", self>>, (snapshot[self].xmin))
+                                                  /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXmin", self>>)
+                                                  /\ UNCHANGED procXmin
                                   ELSE /\ TRUE
-                                       /\ UNCHANGED procXmin
+                                       /\ UNCHANGED << procXmin, mem, 
+                                                       loadOrder >>
                        ELSE /\ TRUE
-                            /\ UNCHANGED procXmin
+                            /\ UNCHANGED << procXmin, mem, loadOrder >>
                  /\ previousCount' = [previousCount EXCEPT ![self] = IF Design = "completion-count" /\ snapshotsLeft[self] > 0 THEN completionCount ELSE 0]
                  /\ request' = [request EXCEPT ![self].done = TRUE]
                  /\ pc' = [pc EXCEPT ![self] = "ShareUnlock"]
                  /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, knownAssigned, 
-                                 group, sem, cacheLock, cacheValid, cache, mem, 
-                                 snapshot, status, oldestInUse, horizon, 
+                                 knownArray, group, sem, cacheLock, cacheValid, 
+                                 cache, snapshot, status, oldestInUse, horizon, 
                                  filler, txnsLeft, subxidsLeft, snapshotsLeft, 
                                  importsLeft, newXid, previous, imported, 
                                  entry, copied, toCopy, members, cleared, 
@@ -1302,6 +1442,7 @@ ShareUnlock(self) == /\ pc[self] = "ShareUnlock"
                      /\ sharers' = sharers \ {self}
                      /\ Drained(mem, self)
                      /\ mem' = ReadBarrier(mem, self)
+                     /\ loadOrder' = AfterBarrier(loadOrder, self)
                      /\ IF Has("xmin-before-unlock")
                            THEN /\ oldestInUse' = [oldestInUse EXCEPT ![self] = Min({oldestInUse[self], snapshot[self].xmin})]
                                 /\ IF snapshotsLeft[self] > 0 /\ Design # "scan"
@@ -1316,19 +1457,24 @@ ShareUnlock(self) == /\ pc[self] = "ShareUnlock"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     procXmin, knownAssigned, group, sem, 
-                                     cacheLock, cacheValid, cache, status, 
-                                     horizon, filler, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previousCount, imported, entry, copied, 
-                                     toCopy, members, cleared, vacuums, oldest, 
-                                     visited >>
+                                     procXmin, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cacheValid, cache, 
+                                     status, horizon, filler, txnsLeft, 
+                                     subxidsLeft, snapshotsLeft, importsLeft, 
+                                     newXid, previousCount, imported, entry, 
+                                     copied, toCopy, members, cleared, vacuums, 
+                                     oldest, visited >>
 
 LatePublish(self) == /\ pc[self] = "LatePublish"
                      /\ IF procXmin[self] = None
-                           THEN /\ procXmin' = [procXmin EXCEPT ![self] = snapshot[self].xmin]
+                           THEN /\ IF Memory = "sc"
+                                      THEN /\ procXmin' = [procXmin EXCEPT ![self] = snapshot[self].xmin]
+                                           /\ UNCHANGED << mem, loadOrder >>
+                                      ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXmin", self>>, (snapshot[self].xmin))
+                                           /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXmin", self>>)
+                                           /\ UNCHANGED procXmin
                            ELSE /\ TRUE
-                                /\ UNCHANGED procXmin
+                                /\ UNCHANGED << procXmin, mem, loadOrder >>
                      /\ oldestInUse' = [oldestInUse EXCEPT ![self] = Min({oldestInUse[self], snapshot[self].xmin})]
                      /\ IF snapshotsLeft[self] > 0 /\ Design # "scan"
                            THEN /\ previous' = [previous EXCEPT ![self] = snapshot[self]]
@@ -1339,9 +1485,9 @@ LatePublish(self) == /\ pc[self] = "LatePublish"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     knownAssigned, group, sem, cacheLock, 
-                                     cacheValid, cache, mem, status, horizon, 
-                                     filler, txnsLeft, subxidsLeft, 
+                                     knownAssigned, knownArray, group, sem, 
+                                     cacheLock, cacheValid, cache, status, 
+                                     horizon, filler, txnsLeft, subxidsLeft, 
                                      snapshotsLeft, importsLeft, newXid, 
                                      previousCount, imported, entry, copied, 
                                      toCopy, members, cleared, vacuums, oldest, 
@@ -1350,6 +1496,9 @@ LatePublish(self) == /\ pc[self] = "LatePublish"
 NewXid(self) == /\ pc[self] = "NewXid"
                 /\ xidGenLock = None
                 /\ xidGenLock' = self
+                /\ Drained(mem, self)
+                /\ mem' = ReadBarrier(mem, self)
+                /\ loadOrder' = AfterBarrier(loadOrder, self)
                 /\ newXid' = [newXid EXCEPT ![self] = nextXid]
                 /\ nextXid' = nextXid + 1
                 /\ IF ~Has("xid-before-unlock")
@@ -1361,16 +1510,21 @@ NewXid(self) == /\ pc[self] = "NewXid"
                                  ELSE /\ pc' = [pc EXCEPT ![self] = "StoreXid"]
                 /\ UNCHANGED << exclusive, sharers, latestCompletedXid, 
                                 completionCount, procXid, procSubxids, 
-                                procNsubxids, procXmin, knownAssigned, group, 
-                                sem, cacheLock, cacheValid, cache, mem, 
-                                snapshot, request, status, oldestInUse, 
+                                procNsubxids, procXmin, knownAssigned, 
+                                knownArray, group, sem, cacheLock, cacheValid, 
+                                cache, snapshot, request, status, oldestInUse, 
                                 horizon, filler, txnsLeft, subxidsLeft, 
                                 snapshotsLeft, importsLeft, previous, 
                                 previousCount, imported, entry, copied, toCopy, 
                                 members, cleared, vacuums, oldest, visited >>
 
 StoreXid(self) == /\ pc[self] = "StoreXid"
-                  /\ procXid' = [procXid EXCEPT ![self] = newXid[self]]
+                  /\ IF Memory = "sc"
+                        THEN /\ procXid' = [procXid EXCEPT ![self] = newXid[self]]
+                             /\ UNCHANGED << mem, loadOrder >>
+                        ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXid", self>>, newXid[self])
+                             /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXid", self>>)
+                             /\ UNCHANGED procXid
                   /\ newXid' = [newXid EXCEPT ![self] = None]
                   /\ IF Has("xid-before-unlock")
                         THEN /\ pc' = [pc EXCEPT ![self] = "XidUnlock"]
@@ -1380,16 +1534,22 @@ StoreXid(self) == /\ pc[self] = "StoreXid"
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, 
                                   procSubxids, procNsubxids, procXmin, 
-                                  knownAssigned, group, sem, cacheLock, 
-                                  cacheValid, cache, mem, snapshot, status, 
-                                  oldestInUse, horizon, filler, txnsLeft, 
-                                  subxidsLeft, snapshotsLeft, importsLeft, 
-                                  previous, previousCount, imported, entry, 
-                                  copied, toCopy, members, cleared, vacuums, 
-                                  oldest, visited >>
+                                  knownAssigned, knownArray, group, sem, 
+                                  cacheLock, cacheValid, cache, snapshot, 
+                                  status, oldestInUse, horizon, filler, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  importsLeft, previous, previousCount, 
+                                  imported, entry, copied, toCopy, members, 
+                                  cleared, vacuums, oldest, visited >>
 
 StoreSubxid(self) == /\ pc[self] = "StoreSubxid"
-                     /\ procSubxids' = [procSubxids EXCEPT ![self][procNsubxids[self] + Bit(Has("subxid-before-count"))] = newXid[self]]
+                     /\ LET slot == Own(self, "procNsubxids", self) + Bit(Has("subxid-before-count")) IN
+                          IF Memory = "sc"
+                             THEN /\ procSubxids' = [procSubxids EXCEPT ![self][slot] = newXid[self]]
+                                  /\ UNCHANGED << mem, loadOrder >>
+                             ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procSubxids", (SubxidPlace(self, slot))>>, newXid[self])
+                                  /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procSubxids", (SubxidPlace(self, slot))>>)
+                                  /\ UNCHANGED procSubxids
                      /\ newXid' = [newXid EXCEPT ![self] = None]
                      /\ IF ~Has("subxid-before-count")
                            THEN /\ IF Has("xid-before-unlock")
@@ -1402,16 +1562,21 @@ StoreSubxid(self) == /\ pc[self] = "StoreSubxid"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procNsubxids, procXmin, 
-                                     knownAssigned, group, sem, cacheLock, 
-                                     cacheValid, cache, mem, snapshot, status, 
-                                     oldestInUse, horizon, filler, txnsLeft, 
-                                     subxidsLeft, snapshotsLeft, importsLeft, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, members, cleared, vacuums, 
-                                     oldest, visited >>
+                                     knownAssigned, knownArray, group, sem, 
+                                     cacheLock, cacheValid, cache, snapshot, 
+                                     status, oldestInUse, horizon, filler, 
+                                     txnsLeft, subxidsLeft, snapshotsLeft, 
+                                     importsLeft, previous, previousCount, 
+                                     imported, entry, copied, toCopy, members, 
+                                     cleared, vacuums, oldest, visited >>
 
 CountSubxid(self) == /\ pc[self] = "CountSubxid"
-                     /\ procNsubxids' = [procNsubxids EXCEPT ![self] = procNsubxids[self] + 1]
+                     /\ IF Memory = "sc"
+                           THEN /\ procNsubxids' = [procNsubxids EXCEPT ![self] = procNsubxids[self] + 1]
+                                /\ UNCHANGED << mem, loadOrder >>
+                           ELSE /\ mem' = Buffered(IF (Has("subxid-write-barrier")) THEN WriteBarrier(mem, self) ELSE mem, self, <<"procNsubxids", self>>, (procNsubxids[self] + 1))
+                                /\ loadOrder' = AfterStore(IF (Has("subxid-write-barrier")) THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procNsubxids", self>>)
+                                /\ UNCHANGED procNsubxids
                      /\ IF Has("subxid-before-count")
                            THEN /\ IF Has("xid-before-unlock")
                                       THEN /\ pc' = [pc EXCEPT ![self] = "XidUnlock"]
@@ -1423,16 +1588,20 @@ CountSubxid(self) == /\ pc[self] = "CountSubxid"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procXmin, 
-                                     knownAssigned, group, sem, cacheLock, 
-                                     cacheValid, cache, mem, snapshot, status, 
-                                     oldestInUse, horizon, filler, txnsLeft, 
-                                     subxidsLeft, snapshotsLeft, importsLeft, 
-                                     newXid, previous, previousCount, imported, 
-                                     entry, copied, toCopy, members, cleared, 
-                                     vacuums, oldest, visited >>
+                                     knownAssigned, knownArray, group, sem, 
+                                     cacheLock, cacheValid, cache, snapshot, 
+                                     status, oldestInUse, horizon, filler, 
+                                     txnsLeft, subxidsLeft, snapshotsLeft, 
+                                     importsLeft, newXid, previous, 
+                                     previousCount, imported, entry, copied, 
+                                     toCopy, members, cleared, vacuums, oldest, 
+                                     visited >>
 
 XidUnlock(self) == /\ pc[self] = "XidUnlock"
                    /\ xidGenLock' = None
+                   /\ Drained(mem, self)
+                   /\ mem' = ReadBarrier(mem, self)
+                   /\ loadOrder' = AfterBarrier(loadOrder, self)
                    /\ IF Has("xid-before-unlock")
                          THEN /\ request' = [request EXCEPT ![self] = NoCall]
                               /\ pc' = [pc EXCEPT ![self] = "Call"]
@@ -1445,8 +1614,8 @@ XidUnlock(self) == /\ pc[self] = "XidUnlock"
                    /\ UNCHANGED << nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, mem, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    status, oldestInUse, horizon, filler, 
                                    txnsLeft, subxidsLeft, snapshotsLeft, 
                                    importsLeft, newXid, previous, 
@@ -1459,6 +1628,7 @@ Lock(self) == /\ pc[self] = "Lock"
               /\ exclusive' = self
               /\ Drained(mem, self)
               /\ mem' = ReadBarrier(mem, self)
+              /\ loadOrder' = AfterBarrier(loadOrder, self)
               /\ IF request[self].op = "rollback"
                     THEN /\ pc' = [pc EXCEPT ![self] = "RemoveSubxid"]
                     ELSE /\ IF request[self].op \in PreparedOutcomes
@@ -1468,13 +1638,13 @@ Lock(self) == /\ pc[self] = "Lock"
                                           ELSE /\ pc' = [pc EXCEPT ![self] = "EndTransaction"]
               /\ UNCHANGED << xidGenLock, nextXid, sharers, latestCompletedXid, 
                               completionCount, procXid, procSubxids, 
-                              procNsubxids, procXmin, knownAssigned, group, 
-                              sem, cacheLock, cacheValid, cache, snapshot, 
-                              request, status, oldestInUse, horizon, filler, 
-                              txnsLeft, subxidsLeft, snapshotsLeft, 
-                              importsLeft, newXid, previous, previousCount, 
-                              imported, entry, copied, toCopy, members, 
-                              cleared, vacuums, oldest, visited >>
+                              procNsubxids, procXmin, knownAssigned, 
+                              knownArray, group, sem, cacheLock, cacheValid, 
+                              cache, snapshot, request, status, oldestInUse, 
+                              horizon, filler, txnsLeft, subxidsLeft, 
+                              snapshotsLeft, importsLeft, newXid, previous, 
+                              previousCount, imported, entry, copied, toCopy, 
+                              members, cleared, vacuums, oldest, visited >>
 
 EndTransaction(self) == /\ pc[self] = "EndTransaction"
                         /\ procXid' = [procXid EXCEPT ![self] = None]
@@ -1487,21 +1657,23 @@ EndTransaction(self) == /\ pc[self] = "EndTransaction"
                               THEN /\ filler' = None
                                    /\ IF Memory = "sc"
                                          THEN /\ cacheValid' = FALSE
-                                              /\ mem' = mem
-                                         ELSE /\ mem' = Buffered(mem, self, <<"valid", 0>>, 0)
+                                              /\ UNCHANGED << mem, loadOrder >>
+                                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"valid", 0>>, 0)
+                                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"valid", 0>>)
                                               /\ UNCHANGED cacheValid
                                    /\ UNCHANGED completionCount
                               ELSE /\ IF Has("invalidate-end") /\ Design = "completion-count"
                                          THEN /\ completionCount' = completionCount + 1
                                          ELSE /\ TRUE
                                               /\ UNCHANGED completionCount
-                                   /\ UNCHANGED << cacheValid, mem, filler >>
+                                   /\ UNCHANGED << cacheValid, mem, filler, 
+                                                   loadOrder >>
                         /\ pc' = [pc EXCEPT ![self] = "Unlock"]
                         /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                         sharers, procSubxids, knownAssigned, 
-                                        group, sem, cacheLock, cache, snapshot, 
-                                        oldestInUse, horizon, txnsLeft, 
-                                        subxidsLeft, snapshotsLeft, 
+                                        knownArray, group, sem, cacheLock, 
+                                        cache, snapshot, oldestInUse, horizon, 
+                                        txnsLeft, subxidsLeft, snapshotsLeft, 
                                         importsLeft, newXid, previous, 
                                         previousCount, imported, entry, copied, 
                                         toCopy, members, cleared, vacuums, 
@@ -1519,13 +1691,14 @@ RemoveSubxid(self) == /\ pc[self] = "RemoveSubxid"
                       /\ pc' = [pc EXCEPT ![self] = "Unlock"]
                       /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                       procXid, procSubxids, procXmin, 
-                                      knownAssigned, group, sem, cacheLock, 
-                                      cacheValid, cache, mem, snapshot, 
-                                      oldestInUse, horizon, filler, txnsLeft, 
-                                      subxidsLeft, snapshotsLeft, importsLeft, 
-                                      newXid, previous, previousCount, 
-                                      imported, entry, copied, toCopy, members, 
-                                      cleared, vacuums, oldest, visited >>
+                                      knownAssigned, knownArray, group, sem, 
+                                      cacheLock, cacheValid, cache, mem, 
+                                      snapshot, oldestInUse, horizon, filler, 
+                                      loadOrder, txnsLeft, subxidsLeft, 
+                                      snapshotsLeft, importsLeft, newXid, 
+                                      previous, previousCount, imported, entry, 
+                                      copied, toCopy, members, cleared, 
+                                      vacuums, oldest, visited >>
 
 RemoveDummy(self) == /\ pc[self] = "RemoveDummy"
                      /\ procXid' = [procXid EXCEPT ![(Dummy(self))] = None]
@@ -1538,36 +1711,39 @@ RemoveDummy(self) == /\ pc[self] = "RemoveDummy"
                            THEN /\ filler' = None
                                 /\ IF Memory = "sc"
                                       THEN /\ cacheValid' = FALSE
-                                           /\ mem' = mem
-                                      ELSE /\ mem' = Buffered(mem, self, <<"valid", 0>>, 0)
+                                           /\ UNCHANGED << mem, loadOrder >>
+                                      ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"valid", 0>>, 0)
+                                           /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"valid", 0>>)
                                            /\ UNCHANGED cacheValid
                                 /\ UNCHANGED completionCount
                            ELSE /\ IF Has("invalidate-remove") /\ Design = "completion-count"
                                       THEN /\ completionCount' = completionCount + 1
                                       ELSE /\ TRUE
                                            /\ UNCHANGED completionCount
-                                /\ UNCHANGED << cacheValid, mem, filler >>
+                                /\ UNCHANGED << cacheValid, mem, filler, 
+                                                loadOrder >>
                      /\ pc' = [pc EXCEPT ![self] = "Unlock"]
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
-                                     procSubxids, knownAssigned, group, sem, 
-                                     cacheLock, cache, snapshot, oldestInUse, 
-                                     horizon, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, members, cleared, vacuums, 
-                                     oldest, visited >>
+                                     procSubxids, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cache, snapshot, 
+                                     oldestInUse, horizon, txnsLeft, 
+                                     subxidsLeft, snapshotsLeft, importsLeft, 
+                                     newXid, previous, previousCount, imported, 
+                                     entry, copied, toCopy, members, cleared, 
+                                     vacuums, oldest, visited >>
 
 Unlock(self) == /\ pc[self] = "Unlock"
                 /\ exclusive' = None
                 /\ Drained(mem, self)
                 /\ mem' = ReadBarrier(mem, self)
+                /\ loadOrder' = AfterBarrier(loadOrder, self)
                 /\ request' = [request EXCEPT ![self] = NoCall]
                 /\ pc' = [pc EXCEPT ![self] = "Call"]
                 /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                 latestCompletedXid, completionCount, procXid, 
                                 procSubxids, procNsubxids, procXmin, 
-                                knownAssigned, group, sem, cacheLock, 
-                                cacheValid, cache, snapshot, status, 
+                                knownAssigned, knownArray, group, sem, 
+                                cacheLock, cacheValid, cache, snapshot, status, 
                                 oldestInUse, horizon, filler, txnsLeft, 
                                 subxidsLeft, snapshotsLeft, importsLeft, 
                                 newXid, previous, previousCount, imported, 
@@ -1578,19 +1754,20 @@ UnlockShared(self) == /\ pc[self] = "UnlockShared"
                       /\ sharers' = sharers \ {self}
                       /\ Drained(mem, self)
                       /\ mem' = ReadBarrier(mem, self)
+                      /\ loadOrder' = AfterBarrier(loadOrder, self)
                       /\ request' = [request EXCEPT ![self] = NoCall]
                       /\ pc' = [pc EXCEPT ![self] = "Call"]
                       /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                       latestCompletedXid, completionCount, 
                                       procXid, procSubxids, procNsubxids, 
-                                      procXmin, knownAssigned, group, sem, 
-                                      cacheLock, cacheValid, cache, snapshot, 
-                                      status, oldestInUse, horizon, filler, 
-                                      txnsLeft, subxidsLeft, snapshotsLeft, 
-                                      importsLeft, newXid, previous, 
-                                      previousCount, imported, entry, copied, 
-                                      toCopy, members, cleared, vacuums, 
-                                      oldest, visited >>
+                                      procXmin, knownAssigned, knownArray, 
+                                      group, sem, cacheLock, cacheValid, cache, 
+                                      snapshot, status, oldestInUse, horizon, 
+                                      filler, txnsLeft, subxidsLeft, 
+                                      snapshotsLeft, importsLeft, newXid, 
+                                      previous, previousCount, imported, entry, 
+                                      copied, toCopy, members, cleared, 
+                                      vacuums, oldest, visited >>
 
 ReadExport(self) == /\ pc[self] = "ReadExport"
                     /\ \E source \in Backends \ {self}:
@@ -1601,13 +1778,14 @@ ReadExport(self) == /\ pc[self] = "ReadExport"
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, mem, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, mem, 
                                     snapshot, request, status, oldestInUse, 
-                                    horizon, filler, txnsLeft, subxidsLeft, 
-                                    snapshotsLeft, importsLeft, newXid, 
-                                    previous, previousCount, copied, toCopy, 
-                                    members, cleared, vacuums, oldest, visited >>
+                                    horizon, filler, loadOrder, txnsLeft, 
+                                    subxidsLeft, snapshotsLeft, importsLeft, 
+                                    newXid, previous, previousCount, copied, 
+                                    toCopy, members, cleared, vacuums, oldest, 
+                                    visited >>
 
 ImportLock(self) == /\ pc[self] = "ImportLock"
                     /\ IF Has("import-exclusive")
@@ -1615,47 +1793,58 @@ ImportLock(self) == /\ pc[self] = "ImportLock"
                                /\ exclusive' = self
                                /\ Drained(mem, self)
                                /\ mem' = ReadBarrier(mem, self)
+                               /\ loadOrder' = AfterBarrier(loadOrder, self)
                                /\ UNCHANGED sharers
                           ELSE /\ exclusive = None
                                /\ sharers' = (sharers \cup {self})
                                /\ Drained(mem, self)
                                /\ mem' = ReadBarrier(mem, self)
+                               /\ loadOrder' = AfterBarrier(loadOrder, self)
                                /\ UNCHANGED exclusive
                     /\ pc' = [pc EXCEPT ![self] = "TestSource"]
                     /\ UNCHANGED << xidGenLock, nextXid, latestCompletedXid, 
                                     completionCount, procXid, procSubxids, 
                                     procNsubxids, procXmin, knownAssigned, 
-                                    group, sem, cacheLock, cacheValid, cache, 
-                                    snapshot, request, status, oldestInUse, 
-                                    horizon, filler, txnsLeft, subxidsLeft, 
-                                    snapshotsLeft, importsLeft, newXid, 
-                                    previous, previousCount, imported, entry, 
-                                    copied, toCopy, members, cleared, vacuums, 
-                                    oldest, visited >>
+                                    knownArray, group, sem, cacheLock, 
+                                    cacheValid, cache, snapshot, request, 
+                                    status, oldestInUse, horizon, filler, 
+                                    txnsLeft, subxidsLeft, snapshotsLeft, 
+                                    importsLeft, newXid, previous, 
+                                    previousCount, imported, entry, copied, 
+                                    toCopy, members, cleared, vacuums, oldest, 
+                                    visited >>
 
 TestSource(self) == /\ pc[self] = "TestSource"
-                    /\ LET sourceXmin == procXmin[entry[self]] IN
-                         /\ entry' = [entry EXCEPT ![self] = None]
-                         /\ IF sourceXmin = None \/ sourceXmin > imported[self]
-                               THEN /\ imported' = [imported EXCEPT ![self] = None]
-                                    /\ IF Has("import-exclusive")
-                                          THEN /\ pc' = [pc EXCEPT ![self] = "Unlock"]
-                                          ELSE /\ pc' = [pc EXCEPT ![self] = "UnlockShared"]
-                               ELSE /\ pc' = [pc EXCEPT ![self] = "InstallImported"]
-                                    /\ UNCHANGED imported
+                    /\ \E load \in Load(self, "procXmin", entry[self]):
+                         LET sourceXmin == load.value IN
+                           /\ mem' = load.mem
+                           /\ entry' = [entry EXCEPT ![self] = None]
+                           /\ IF sourceXmin = None \/ sourceXmin > imported[self]
+                                 THEN /\ imported' = [imported EXCEPT ![self] = None]
+                                      /\ IF Has("import-exclusive")
+                                            THEN /\ pc' = [pc EXCEPT ![self] = "Unlock"]
+                                            ELSE /\ pc' = [pc EXCEPT ![self] = "UnlockShared"]
+                                 ELSE /\ pc' = [pc EXCEPT ![self] = "InstallImported"]
+                                      /\ UNCHANGED imported
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, mem, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, 
                                     snapshot, request, status, oldestInUse, 
-                                    horizon, filler, txnsLeft, subxidsLeft, 
-                                    snapshotsLeft, importsLeft, newXid, 
-                                    previous, previousCount, copied, toCopy, 
-                                    members, cleared, vacuums, oldest, visited >>
+                                    horizon, filler, loadOrder, txnsLeft, 
+                                    subxidsLeft, snapshotsLeft, importsLeft, 
+                                    newXid, previous, previousCount, copied, 
+                                    toCopy, members, cleared, vacuums, oldest, 
+                                    visited >>
 
 InstallImported(self) == /\ pc[self] = "InstallImported"
-                         /\ procXmin' = [procXmin EXCEPT ![self] = imported[self]]
+                         /\ IF Memory = "sc"
+                               THEN /\ procXmin' = [procXmin EXCEPT ![self] = imported[self]]
+                                    /\ UNCHANGED << mem, loadOrder >>
+                               ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXmin", self>>, imported[self])
+                                    /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXmin", self>>)
+                                    /\ UNCHANGED procXmin
                          /\ oldestInUse' = [oldestInUse EXCEPT ![self] = imported[self]]
                          /\ imported' = [imported EXCEPT ![self] = None]
                          /\ IF Has("import-exclusive")
@@ -1664,10 +1853,10 @@ InstallImported(self) == /\ pc[self] = "InstallImported"
                          /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                          sharers, latestCompletedXid, 
                                          completionCount, procXid, procSubxids, 
-                                         procNsubxids, knownAssigned, group, 
-                                         sem, cacheLock, cacheValid, cache, 
-                                         mem, snapshot, request, status, 
-                                         horizon, filler, txnsLeft, 
+                                         procNsubxids, knownAssigned, 
+                                         knownArray, group, sem, cacheLock, 
+                                         cacheValid, cache, snapshot, request, 
+                                         status, horizon, filler, txnsLeft, 
                                          subxidsLeft, snapshotsLeft, 
                                          importsLeft, newXid, previous, 
                                          previousCount, entry, copied, toCopy, 
@@ -1682,26 +1871,28 @@ AddDummy(self) == /\ pc[self] = "AddDummy"
                   /\ pc' = [pc EXCEPT ![self] = "AddUnlock"]
                   /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                   latestCompletedXid, completionCount, 
-                                  procXmin, knownAssigned, group, sem, 
-                                  cacheLock, cacheValid, cache, mem, snapshot, 
-                                  request, status, oldestInUse, horizon, 
-                                  filler, txnsLeft, subxidsLeft, snapshotsLeft, 
-                                  importsLeft, newXid, previous, previousCount, 
-                                  imported, entry, copied, toCopy, members, 
-                                  cleared, vacuums, oldest, visited >>
+                                  procXmin, knownAssigned, knownArray, group, 
+                                  sem, cacheLock, cacheValid, cache, mem, 
+                                  snapshot, request, status, oldestInUse, 
+                                  horizon, filler, loadOrder, txnsLeft, 
+                                  subxidsLeft, snapshotsLeft, importsLeft, 
+                                  newXid, previous, previousCount, imported, 
+                                  entry, copied, toCopy, members, cleared, 
+                                  vacuums, oldest, visited >>
 
 AddUnlock(self) == /\ pc[self] = "AddUnlock"
                    /\ exclusive' = None
                    /\ Drained(mem, self)
                    /\ mem' = ReadBarrier(mem, self)
+                   /\ loadOrder' = AfterBarrier(loadOrder, self)
                    /\ IF Design # "completion-count"
                          THEN /\ pc' = [pc EXCEPT ![self] = "DisownXid"]
                          ELSE /\ pc' = [pc EXCEPT ![self] = "ClearLock"]
                    /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   procXmin, knownAssigned, group, sem, 
-                                   cacheLock, cacheValid, cache, snapshot, 
+                                   procXmin, knownAssigned, knownArray, group, 
+                                   sem, cacheLock, cacheValid, cache, snapshot, 
                                    request, status, oldestInUse, horizon, 
                                    filler, txnsLeft, subxidsLeft, 
                                    snapshotsLeft, importsLeft, newXid, 
@@ -1715,23 +1906,26 @@ ClearLock(self) == /\ pc[self] = "ClearLock"
                               /\ exclusive' = self
                               /\ Drained(mem, self)
                               /\ mem' = ReadBarrier(mem, self)
+                              /\ loadOrder' = AfterBarrier(loadOrder, self)
                               /\ UNCHANGED sharers
                          ELSE /\ exclusive = None
                               /\ sharers' = (sharers \cup {self})
                               /\ Drained(mem, self)
                               /\ mem' = ReadBarrier(mem, self)
+                              /\ loadOrder' = AfterBarrier(loadOrder, self)
                               /\ UNCHANGED exclusive
                    /\ pc' = [pc EXCEPT ![self] = "ClearTransaction"]
                    /\ UNCHANGED << xidGenLock, nextXid, latestCompletedXid, 
                                    completionCount, procXid, procSubxids, 
                                    procNsubxids, procXmin, knownAssigned, 
-                                   group, sem, cacheLock, cacheValid, cache, 
-                                   snapshot, request, status, oldestInUse, 
-                                   horizon, filler, txnsLeft, subxidsLeft, 
-                                   snapshotsLeft, importsLeft, newXid, 
-                                   previous, previousCount, imported, entry, 
-                                   copied, toCopy, members, cleared, vacuums, 
-                                   oldest, visited >>
+                                   knownArray, group, sem, cacheLock, 
+                                   cacheValid, cache, snapshot, request, 
+                                   status, oldestInUse, horizon, filler, 
+                                   txnsLeft, subxidsLeft, snapshotsLeft, 
+                                   importsLeft, newXid, previous, 
+                                   previousCount, imported, entry, copied, 
+                                   toCopy, members, cleared, vacuums, oldest, 
+                                   visited >>
 
 ClearTransaction(self) == /\ pc[self] = "ClearTransaction"
                           /\ procXid' = [procXid EXCEPT ![self] = None]
@@ -1746,39 +1940,50 @@ ClearTransaction(self) == /\ pc[self] = "ClearTransaction"
                                 ELSE /\ pc' = [pc EXCEPT ![self] = "UnlockShared"]
                           /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                           sharers, latestCompletedXid, 
-                                          procSubxids, knownAssigned, group, 
-                                          sem, cacheLock, cacheValid, cache, 
-                                          mem, snapshot, request, status, 
-                                          oldestInUse, horizon, filler, 
-                                          txnsLeft, subxidsLeft, snapshotsLeft, 
+                                          procSubxids, knownAssigned, 
+                                          knownArray, group, sem, cacheLock, 
+                                          cacheValid, cache, mem, snapshot, 
+                                          request, status, oldestInUse, 
+                                          horizon, filler, loadOrder, txnsLeft, 
+                                          subxidsLeft, snapshotsLeft, 
                                           importsLeft, newXid, previous, 
                                           previousCount, imported, entry, 
                                           copied, toCopy, members, cleared, 
                                           vacuums, oldest, visited >>
 
 DisownXid(self) == /\ pc[self] = "DisownXid"
-                   /\ procXid' = [procXid EXCEPT ![self] = None]
+                   /\ IF Memory = "sc"
+                         THEN /\ procXid' = [procXid EXCEPT ![self] = None]
+                              /\ UNCHANGED << mem, loadOrder >>
+                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXid", self>>, None)
+                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXid", self>>)
+                              /\ UNCHANGED procXid
                    /\ pc' = [pc EXCEPT ![self] = "DisownSubxids"]
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procSubxids, procNsubxids, procXmin, 
-                                   knownAssigned, group, sem, cacheLock, 
-                                   cacheValid, cache, mem, snapshot, request, 
-                                   status, oldestInUse, horizon, filler, 
-                                   txnsLeft, subxidsLeft, snapshotsLeft, 
-                                   importsLeft, newXid, previous, 
-                                   previousCount, imported, entry, copied, 
-                                   toCopy, members, cleared, vacuums, oldest, 
-                                   visited >>
+                                   knownAssigned, knownArray, group, sem, 
+                                   cacheLock, cacheValid, cache, snapshot, 
+                                   request, status, oldestInUse, horizon, 
+                                   filler, txnsLeft, subxidsLeft, 
+                                   snapshotsLeft, importsLeft, newXid, 
+                                   previous, previousCount, imported, entry, 
+                                   copied, toCopy, members, cleared, vacuums, 
+                                   oldest, visited >>
 
 DisownSubxids(self) == /\ pc[self] = "DisownSubxids"
-                       /\ procNsubxids' = [procNsubxids EXCEPT ![self] = 0]
+                       /\ IF Memory = "sc"
+                             THEN /\ procNsubxids' = [procNsubxids EXCEPT ![self] = 0]
+                                  /\ UNCHANGED << mem, loadOrder >>
+                             ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procNsubxids", self>>, 0)
+                                  /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procNsubxids", self>>)
+                                  /\ UNCHANGED procNsubxids
                        /\ pc' = [pc EXCEPT ![self] = "ResetXmin"]
                        /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                        latestCompletedXid, completionCount, 
                                        procXid, procSubxids, procXmin, 
-                                       knownAssigned, group, sem, cacheLock, 
-                                       cacheValid, cache, mem, snapshot, 
+                                       knownAssigned, knownArray, group, sem, 
+                                       cacheLock, cacheValid, cache, snapshot, 
                                        request, status, oldestInUse, horizon, 
                                        filler, txnsLeft, subxidsLeft, 
                                        snapshotsLeft, importsLeft, newXid, 
@@ -1787,19 +1992,25 @@ DisownSubxids(self) == /\ pc[self] = "DisownSubxids"
                                        vacuums, oldest, visited >>
 
 ResetXmin(self) == /\ pc[self] = "ResetXmin"
-                   /\ procXmin' = [procXmin EXCEPT ![self] = None]
+                   /\ IF Memory = "sc"
+                         THEN /\ procXmin' = [procXmin EXCEPT ![self] = None]
+                              /\ UNCHANGED << mem, loadOrder >>
+                         ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"procXmin", self>>, None)
+                              /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"procXmin", self>>)
+                              /\ UNCHANGED procXmin
                    /\ request' = [request EXCEPT ![self] = NoCall]
                    /\ pc' = [pc EXCEPT ![self] = "Call"]
                    /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                    latestCompletedXid, completionCount, 
                                    procXid, procSubxids, procNsubxids, 
-                                   knownAssigned, group, sem, cacheLock, 
-                                   cacheValid, cache, mem, snapshot, status, 
-                                   oldestInUse, horizon, filler, txnsLeft, 
-                                   subxidsLeft, snapshotsLeft, importsLeft, 
-                                   newXid, previous, previousCount, imported, 
-                                   entry, copied, toCopy, members, cleared, 
-                                   vacuums, oldest, visited >>
+                                   knownAssigned, knownArray, group, sem, 
+                                   cacheLock, cacheValid, cache, snapshot, 
+                                   status, oldestInUse, horizon, filler, 
+                                   txnsLeft, subxidsLeft, snapshotsLeft, 
+                                   importsLeft, newXid, previous, 
+                                   previousCount, imported, entry, copied, 
+                                   toCopy, members, cleared, vacuums, oldest, 
+                                   visited >>
 
 TryLock(self) == /\ pc[self] = "TryLock"
                  /\ IF Free
@@ -1807,19 +2018,23 @@ TryLock(self) == /\ pc[self] = "TryLock"
                             /\ exclusive' = self
                             /\ Drained(mem, self)
                             /\ mem' = ReadBarrier(mem, self)
+                            /\ loadOrder' = AfterBarrier(loadOrder, self)
                             /\ pc' = [pc EXCEPT ![self] = "EndTransaction"]
-                       ELSE /\ pc' = [pc EXCEPT ![self] = "Join"]
-                            /\ UNCHANGED << exclusive, mem >>
+                       ELSE /\ Drained(mem, self)
+                            /\ mem' = ReadBarrier(mem, self)
+                            /\ loadOrder' = AfterBarrier(loadOrder, self)
+                            /\ pc' = [pc EXCEPT ![self] = "Join"]
+                            /\ UNCHANGED exclusive
                  /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                  latestCompletedXid, completionCount, procXid, 
                                  procSubxids, procNsubxids, procXmin, 
-                                 knownAssigned, group, sem, cacheLock, 
-                                 cacheValid, cache, snapshot, request, status, 
-                                 oldestInUse, horizon, filler, txnsLeft, 
-                                 subxidsLeft, snapshotsLeft, importsLeft, 
-                                 newXid, previous, previousCount, imported, 
-                                 entry, copied, toCopy, members, cleared, 
-                                 vacuums, oldest, visited >>
+                                 knownAssigned, knownArray, group, sem, 
+                                 cacheLock, cacheValid, cache, snapshot, 
+                                 request, status, oldestInUse, horizon, filler, 
+                                 txnsLeft, subxidsLeft, snapshotsLeft, 
+                                 importsLeft, newXid, previous, previousCount, 
+                                 imported, entry, copied, toCopy, members, 
+                                 cleared, vacuums, oldest, visited >>
 
 Join(self) == /\ pc[self] = "Join"
               /\ group' = <<self>> \o group
@@ -1829,12 +2044,13 @@ Join(self) == /\ pc[self] = "Join"
               /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                               latestCompletedXid, completionCount, procXid, 
                               procSubxids, procNsubxids, procXmin, 
-                              knownAssigned, sem, cacheLock, cacheValid, cache, 
-                              mem, snapshot, request, status, oldestInUse, 
-                              horizon, filler, txnsLeft, subxidsLeft, 
-                              snapshotsLeft, importsLeft, newXid, previous, 
-                              previousCount, imported, entry, copied, toCopy, 
-                              members, cleared, vacuums, oldest, visited >>
+                              knownAssigned, knownArray, sem, cacheLock, 
+                              cacheValid, cache, mem, snapshot, request, 
+                              status, oldestInUse, horizon, filler, loadOrder, 
+                              txnsLeft, subxidsLeft, snapshotsLeft, 
+                              importsLeft, newXid, previous, previousCount, 
+                              imported, entry, copied, toCopy, members, 
+                              cleared, vacuums, oldest, visited >>
 
 Sleep(self) == /\ pc[self] = "Sleep"
                /\ sem[self] > 0
@@ -1844,26 +2060,28 @@ Sleep(self) == /\ pc[self] = "Sleep"
                /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                latestCompletedXid, completionCount, procXid, 
                                procSubxids, procNsubxids, procXmin, 
-                               knownAssigned, group, cacheLock, cacheValid, 
-                               cache, mem, snapshot, status, oldestInUse, 
-                               horizon, filler, txnsLeft, subxidsLeft, 
-                               snapshotsLeft, importsLeft, newXid, previous, 
-                               previousCount, imported, entry, copied, toCopy, 
-                               members, cleared, vacuums, oldest, visited >>
+                               knownAssigned, knownArray, group, cacheLock, 
+                               cacheValid, cache, mem, snapshot, status, 
+                               oldestInUse, horizon, filler, loadOrder, 
+                               txnsLeft, subxidsLeft, snapshotsLeft, 
+                               importsLeft, newXid, previous, previousCount, 
+                               imported, entry, copied, toCopy, members, 
+                               cleared, vacuums, oldest, visited >>
 
 LeaderLock(self) == /\ pc[self] = "LeaderLock"
                     /\ Free
                     /\ exclusive' = self
                     /\ Drained(mem, self)
                     /\ mem' = ReadBarrier(mem, self)
+                    /\ loadOrder' = AfterBarrier(loadOrder, self)
                     /\ pc' = [pc EXCEPT ![self] = "Detach"]
                     /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, snapshot, 
-                                    request, status, oldestInUse, horizon, 
-                                    filler, txnsLeft, subxidsLeft, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, 
+                                    snapshot, request, status, oldestInUse, 
+                                    horizon, filler, txnsLeft, subxidsLeft, 
                                     snapshotsLeft, importsLeft, newXid, 
                                     previous, previousCount, imported, entry, 
                                     copied, toCopy, members, cleared, vacuums, 
@@ -1876,13 +2094,13 @@ Detach(self) == /\ pc[self] = "Detach"
                 /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                 latestCompletedXid, completionCount, procXid, 
                                 procSubxids, procNsubxids, procXmin, 
-                                knownAssigned, sem, cacheLock, cacheValid, 
-                                cache, mem, snapshot, request, status, 
-                                oldestInUse, horizon, filler, txnsLeft, 
-                                subxidsLeft, snapshotsLeft, importsLeft, 
-                                newXid, previous, previousCount, imported, 
-                                entry, copied, toCopy, cleared, vacuums, 
-                                oldest, visited >>
+                                knownAssigned, knownArray, sem, cacheLock, 
+                                cacheValid, cache, mem, snapshot, request, 
+                                status, oldestInUse, horizon, filler, 
+                                loadOrder, txnsLeft, subxidsLeft, 
+                                snapshotsLeft, importsLeft, newXid, previous, 
+                                previousCount, imported, entry, copied, toCopy, 
+                                cleared, vacuums, oldest, visited >>
 
 ClearMember(self) == /\ pc[self] = "ClearMember"
                      /\ procXid' = [procXid EXCEPT ![(Head(members[self]))] = None]
@@ -1895,15 +2113,17 @@ ClearMember(self) == /\ pc[self] = "ClearMember"
                            THEN /\ filler' = None
                                 /\ IF Memory = "sc"
                                       THEN /\ cacheValid' = FALSE
-                                           /\ mem' = mem
-                                      ELSE /\ mem' = Buffered(mem, self, <<"valid", 0>>, 0)
+                                           /\ UNCHANGED << mem, loadOrder >>
+                                      ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"valid", 0>>, 0)
+                                           /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"valid", 0>>)
                                            /\ UNCHANGED cacheValid
                                 /\ UNCHANGED completionCount
                            ELSE /\ IF Has("invalidate-group") /\ Design = "completion-count"
                                       THEN /\ completionCount' = completionCount + 1
                                       ELSE /\ TRUE
                                            /\ UNCHANGED completionCount
-                                /\ UNCHANGED << cacheValid, mem, filler >>
+                                /\ UNCHANGED << cacheValid, mem, filler, 
+                                                loadOrder >>
                      /\ IF Head(members[self]) # self
                            THEN /\ cleared' = [cleared EXCEPT ![self] = Append(cleared[self], Head(members[self]))]
                            ELSE /\ TRUE
@@ -1913,17 +2133,19 @@ ClearMember(self) == /\ pc[self] = "ClearMember"
                            THEN /\ pc' = [pc EXCEPT ![self] = "ClearMember"]
                            ELSE /\ pc' = [pc EXCEPT ![self] = "LeaderUnlock"]
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
-                                     procSubxids, knownAssigned, group, sem, 
-                                     cacheLock, cache, snapshot, oldestInUse, 
-                                     horizon, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, vacuums, oldest, visited >>
+                                     procSubxids, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cache, snapshot, 
+                                     oldestInUse, horizon, txnsLeft, 
+                                     subxidsLeft, snapshotsLeft, importsLeft, 
+                                     newXid, previous, previousCount, imported, 
+                                     entry, copied, toCopy, vacuums, oldest, 
+                                     visited >>
 
 LeaderUnlock(self) == /\ pc[self] = "LeaderUnlock"
                       /\ exclusive' = None
                       /\ Drained(mem, self)
                       /\ mem' = ReadBarrier(mem, self)
+                      /\ loadOrder' = AfterBarrier(loadOrder, self)
                       /\ IF cleared[self] = <<>>
                             THEN /\ request' = [request EXCEPT ![self] = NoCall]
                                  /\ pc' = [pc EXCEPT ![self] = "Call"]
@@ -1932,14 +2154,14 @@ LeaderUnlock(self) == /\ pc[self] = "LeaderUnlock"
                       /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                       latestCompletedXid, completionCount, 
                                       procXid, procSubxids, procNsubxids, 
-                                      procXmin, knownAssigned, group, sem, 
-                                      cacheLock, cacheValid, cache, snapshot, 
-                                      status, oldestInUse, horizon, filler, 
-                                      txnsLeft, subxidsLeft, snapshotsLeft, 
-                                      importsLeft, newXid, previous, 
-                                      previousCount, imported, entry, copied, 
-                                      toCopy, members, cleared, vacuums, 
-                                      oldest, visited >>
+                                      procXmin, knownAssigned, knownArray, 
+                                      group, sem, cacheLock, cacheValid, cache, 
+                                      snapshot, status, oldestInUse, horizon, 
+                                      filler, txnsLeft, subxidsLeft, 
+                                      snapshotsLeft, importsLeft, newXid, 
+                                      previous, previousCount, imported, entry, 
+                                      copied, toCopy, members, cleared, 
+                                      vacuums, oldest, visited >>
 
 Wake(self) == /\ pc[self] = "Wake"
               /\ sem' = [sem EXCEPT ![Head(cleared[self])] = sem[Head(cleared[self])] + 1]
@@ -1952,12 +2174,13 @@ Wake(self) == /\ pc[self] = "Wake"
               /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                               latestCompletedXid, completionCount, procXid, 
                               procSubxids, procNsubxids, procXmin, 
-                              knownAssigned, group, cacheLock, cacheValid, 
-                              cache, mem, snapshot, status, oldestInUse, 
-                              horizon, filler, txnsLeft, subxidsLeft, 
-                              snapshotsLeft, importsLeft, newXid, previous, 
-                              previousCount, imported, entry, copied, toCopy, 
-                              members, vacuums, oldest, visited >>
+                              knownAssigned, knownArray, group, cacheLock, 
+                              cacheValid, cache, mem, snapshot, status, 
+                              oldestInUse, horizon, filler, loadOrder, 
+                              txnsLeft, subxidsLeft, snapshotsLeft, 
+                              importsLeft, newXid, previous, previousCount, 
+                              imported, entry, copied, toCopy, members, 
+                              vacuums, oldest, visited >>
 
 Backend(self) == Call(self) \/ ShareLock(self) \/ TestCount(self)
                     \/ ReadXmax(self) \/ ScanXid(self) \/ ScanCount(self)
@@ -1988,37 +2211,63 @@ Backend(self) == Call(self) \/ ShareLock(self) \/ TestCount(self)
 HorizonLock(self) == /\ pc[self] = "HorizonLock"
                      /\ exclusive = None
                      /\ sharers' = (sharers \cup {self})
-                     /\ oldest' = [oldest EXCEPT ![self] = Min({latestCompletedXid + 1} \cup knownAssigned)]
                      /\ visited' = [visited EXCEPT ![self] = 1]
-                     /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
+                     /\ IF Has("horizon-read-barrier")
+                           THEN /\ \E list \in KnownLists(self, "horizon-read-barrier"):
+                                     oldest' = [oldest EXCEPT ![self] = Min(({latestCompletedXid + 1} \cup First(list)) \ {None})]
+                                /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
+                           ELSE /\ pc' = [pc EXCEPT ![self] = "HorizonKnown"]
+                                /\ UNCHANGED oldest
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     procXmin, knownAssigned, group, sem, 
-                                     cacheLock, cacheValid, cache, mem, 
-                                     snapshot, request, status, oldestInUse, 
-                                     horizon, filler, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, members, cleared, vacuums >>
+                                     procXmin, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cacheValid, cache, 
+                                     mem, snapshot, request, status, 
+                                     oldestInUse, horizon, filler, loadOrder, 
+                                     txnsLeft, subxidsLeft, snapshotsLeft, 
+                                     importsLeft, newXid, previous, 
+                                     previousCount, imported, entry, copied, 
+                                     toCopy, members, cleared, vacuums >>
+
+HorizonKnown(self) == /\ pc[self] = "HorizonKnown"
+                      /\ \E list \in KnownLists(self, "horizon-read-barrier"):
+                           oldest' = [oldest EXCEPT ![self] = Min(({latestCompletedXid + 1} \cup First(list)) \ {None})]
+                      /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
+                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
+                                      latestCompletedXid, completionCount, 
+                                      procXid, procSubxids, procNsubxids, 
+                                      procXmin, knownAssigned, knownArray, 
+                                      group, sem, cacheLock, cacheValid, cache, 
+                                      mem, snapshot, request, status, 
+                                      oldestInUse, horizon, filler, loadOrder, 
+                                      txnsLeft, subxidsLeft, snapshotsLeft, 
+                                      importsLeft, newXid, previous, 
+                                      previousCount, imported, entry, copied, 
+                                      toCopy, members, cleared, vacuums, 
+                                      visited >>
 
 HorizonXid(self) == /\ pc[self] = "HorizonXid"
-                    /\ oldest' = [oldest EXCEPT ![self] = Min({oldest[self], procXid[visited[self]]} \ {None})]
+                    /\ \E load \in Load(self, "procXid", visited[self]):
+                         /\ mem' = load.mem
+                         /\ oldest' = [oldest EXCEPT ![self] = Min({oldest[self], load.value} \ {None})]
                     /\ pc' = [pc EXCEPT ![self] = "HorizonXmin"]
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, mem, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, 
                                     snapshot, request, status, oldestInUse, 
-                                    horizon, filler, txnsLeft, subxidsLeft, 
-                                    snapshotsLeft, importsLeft, newXid, 
-                                    previous, previousCount, imported, entry, 
-                                    copied, toCopy, members, cleared, vacuums, 
-                                    visited >>
+                                    horizon, filler, loadOrder, txnsLeft, 
+                                    subxidsLeft, snapshotsLeft, importsLeft, 
+                                    newXid, previous, previousCount, imported, 
+                                    entry, copied, toCopy, members, cleared, 
+                                    vacuums, visited >>
 
 HorizonXmin(self) == /\ pc[self] = "HorizonXmin"
-                     /\ oldest' = [oldest EXCEPT ![self] = Min({oldest[self], procXmin[visited[self]]} \ {None})]
+                     /\ \E load \in Load(self, "procXmin", visited[self]):
+                          /\ mem' = load.mem
+                          /\ oldest' = [oldest EXCEPT ![self] = Min({oldest[self], load.value} \ {None})]
                      /\ visited' = [visited EXCEPT ![self] = NextEntry(visited[self], {})]
                      /\ IF visited'[self] # None
                            THEN /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
@@ -2026,16 +2275,20 @@ HorizonXmin(self) == /\ pc[self] = "HorizonXmin"
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      latestCompletedXid, completionCount, 
                                      procXid, procSubxids, procNsubxids, 
-                                     procXmin, knownAssigned, group, sem, 
-                                     cacheLock, cacheValid, cache, mem, 
+                                     procXmin, knownAssigned, knownArray, 
+                                     group, sem, cacheLock, cacheValid, cache, 
                                      snapshot, request, status, oldestInUse, 
-                                     horizon, filler, txnsLeft, subxidsLeft, 
-                                     snapshotsLeft, importsLeft, newXid, 
-                                     previous, previousCount, imported, entry, 
-                                     copied, toCopy, members, cleared, vacuums >>
+                                     horizon, filler, loadOrder, txnsLeft, 
+                                     subxidsLeft, snapshotsLeft, importsLeft, 
+                                     newXid, previous, previousCount, imported, 
+                                     entry, copied, toCopy, members, cleared, 
+                                     vacuums >>
 
 HorizonUnlock(self) == /\ pc[self] = "HorizonUnlock"
                        /\ sharers' = sharers \ {self}
+                       /\ Drained(mem, self)
+                       /\ mem' = ReadBarrier(mem, self)
+                       /\ loadOrder' = AfterBarrier(loadOrder, self)
                        /\ horizon' = Max({horizon, oldest[self]})
                        /\ oldest' = [oldest EXCEPT ![self] = None]
                        /\ vacuums' = [vacuums EXCEPT ![self] = vacuums[self] + 1]
@@ -2045,17 +2298,17 @@ HorizonUnlock(self) == /\ pc[self] = "HorizonUnlock"
                        /\ UNCHANGED << xidGenLock, nextXid, exclusive, 
                                        latestCompletedXid, completionCount, 
                                        procXid, procSubxids, procNsubxids, 
-                                       procXmin, knownAssigned, group, sem, 
-                                       cacheLock, cacheValid, cache, mem, 
-                                       snapshot, request, status, oldestInUse, 
-                                       filler, txnsLeft, subxidsLeft, 
-                                       snapshotsLeft, importsLeft, newXid, 
-                                       previous, previousCount, imported, 
-                                       entry, copied, toCopy, members, cleared, 
-                                       visited >>
+                                       procXmin, knownAssigned, knownArray, 
+                                       group, sem, cacheLock, cacheValid, 
+                                       cache, snapshot, request, status, 
+                                       oldestInUse, filler, txnsLeft, 
+                                       subxidsLeft, snapshotsLeft, importsLeft, 
+                                       newXid, previous, previousCount, 
+                                       imported, entry, copied, toCopy, 
+                                       members, cleared, visited >>
 
-Vacuum(self) == HorizonLock(self) \/ HorizonXid(self) \/ HorizonXmin(self)
-                   \/ HorizonUnlock(self)
+Vacuum(self) == HorizonLock(self) \/ HorizonKnown(self) \/ HorizonXid(self)
+                   \/ HorizonXmin(self) \/ HorizonUnlock(self)
 
 ReadRecord(self) == /\ pc[self] = "ReadRecord"
                     /\ \E xid \in {xid \in Xids : status[xid] = "in progress"}:
@@ -2067,10 +2320,10 @@ ReadRecord(self) == /\ pc[self] = "ReadRecord"
                     /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, mem, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, mem, 
                                     snapshot, status, oldestInUse, horizon, 
-                                    filler, txnsLeft, subxidsLeft, 
+                                    filler, loadOrder, txnsLeft, subxidsLeft, 
                                     snapshotsLeft, importsLeft, newXid, 
                                     previous, previousCount, imported, entry, 
                                     copied, toCopy, members, cleared, vacuums, 
@@ -2078,6 +2331,10 @@ ReadRecord(self) == /\ pc[self] = "ReadRecord"
 
 AddKnown(self) == /\ pc[self] = "AddKnown"
                   /\ knownAssigned' = (knownAssigned \cup {xid \in Xids : xid >= nextXid /\ xid <= Max(request[self].xids)})
+                  /\ IF Memory # "sc"
+                        THEN /\ mem' = Noted(mem, self, Own(self, "knownHead", 0), nextXid, Max(request[self].xids))
+                        ELSE /\ TRUE
+                             /\ mem' = mem
                   /\ nextXid' = Max(request[self].xids) + 1
                   /\ IF request[self].op = "write"
                         THEN /\ request' = [request EXCEPT ![self] = NoCall]
@@ -2086,10 +2343,11 @@ AddKnown(self) == /\ pc[self] = "AddKnown"
                              /\ UNCHANGED request
                   /\ UNCHANGED << xidGenLock, exclusive, sharers, 
                                   latestCompletedXid, completionCount, procXid, 
-                                  procSubxids, procNsubxids, procXmin, group, 
-                                  sem, cacheLock, cacheValid, cache, mem, 
-                                  snapshot, status, oldestInUse, horizon, 
-                                  filler, txnsLeft, subxidsLeft, snapshotsLeft, 
+                                  procSubxids, procNsubxids, procXmin, 
+                                  knownArray, group, sem, cacheLock, 
+                                  cacheValid, cache, snapshot, status, 
+                                  oldestInUse, horizon, filler, loadOrder, 
+                                  txnsLeft, subxidsLeft, snapshotsLeft, 
                                   importsLeft, newXid, previous, previousCount, 
                                   imported, entry, copied, toCopy, members, 
                                   cleared, vacuums, oldest, visited >>
@@ -2099,14 +2357,15 @@ ReplayLock(self) == /\ pc[self] = "ReplayLock"
                     /\ exclusive' = self
                     /\ Drained(mem, self)
                     /\ mem' = ReadBarrier(mem, self)
+                    /\ loadOrder' = AfterBarrier(loadOrder, self)
                     /\ pc' = [pc EXCEPT ![self] = "ExpireKnown"]
                     /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                     latestCompletedXid, completionCount, 
                                     procXid, procSubxids, procNsubxids, 
-                                    procXmin, knownAssigned, group, sem, 
-                                    cacheLock, cacheValid, cache, snapshot, 
-                                    request, status, oldestInUse, horizon, 
-                                    filler, txnsLeft, subxidsLeft, 
+                                    procXmin, knownAssigned, knownArray, group, 
+                                    sem, cacheLock, cacheValid, cache, 
+                                    snapshot, request, status, oldestInUse, 
+                                    horizon, filler, txnsLeft, subxidsLeft, 
                                     snapshotsLeft, importsLeft, newXid, 
                                     previous, previousCount, imported, entry, 
                                     copied, toCopy, members, cleared, vacuums, 
@@ -2114,6 +2373,11 @@ ReplayLock(self) == /\ pc[self] = "ReplayLock"
 
 ExpireKnown(self) == /\ pc[self] = "ExpireKnown"
                      /\ knownAssigned' = knownAssigned \ request[self].xids
+                     /\ IF Memory # "sc"
+                           THEN /\ knownArray' = (     IF knownAssigned' = {} THEN [knownArray EXCEPT !.head = 0, !.removed = {}]
+                                                  ELSE [knownArray EXCEPT !.removed = @ \cup {Max(request[self].xids) - knownArray.xid[1] + 1}])
+                           ELSE /\ TRUE
+                                /\ UNCHANGED knownArray
                      /\ latestCompletedXid' = Max(request[self].xids \cup {latestCompletedXid})
                      /\ status' = [xid \in Xids |-> IF xid \in request[self].xids THEN StatusAfter(request[self].op) ELSE status[xid]]
                      /\ request' = [request EXCEPT ![self].done = TRUE]
@@ -2121,15 +2385,17 @@ ExpireKnown(self) == /\ pc[self] = "ExpireKnown"
                            THEN /\ filler' = None
                                 /\ IF Memory = "sc"
                                       THEN /\ cacheValid' = FALSE
-                                           /\ mem' = mem
-                                      ELSE /\ mem' = Buffered(mem, self, <<"valid", 0>>, 0)
+                                           /\ UNCHANGED << mem, loadOrder >>
+                                      ELSE /\ mem' = Buffered(IF FALSE THEN WriteBarrier(mem, self) ELSE mem, self, <<"valid", 0>>, 0)
+                                           /\ loadOrder' = AfterStore(IF FALSE THEN AfterBarrier(loadOrder, self) ELSE loadOrder, self, <<"valid", 0>>)
                                            /\ UNCHANGED cacheValid
                                 /\ UNCHANGED completionCount
                            ELSE /\ IF Has("invalidate-replay") /\ Design = "completion-count"
                                       THEN /\ completionCount' = completionCount + 1
                                       ELSE /\ TRUE
                                            /\ UNCHANGED completionCount
-                                /\ UNCHANGED << cacheValid, mem, filler >>
+                                /\ UNCHANGED << cacheValid, mem, filler, 
+                                                loadOrder >>
                      /\ pc' = [pc EXCEPT ![self] = "ReplayUnlock"]
                      /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
                                      procXid, procSubxids, procNsubxids, 
@@ -2144,6 +2410,7 @@ ReplayUnlock(self) == /\ pc[self] = "ReplayUnlock"
                       /\ exclusive' = None
                       /\ Drained(mem, self)
                       /\ mem' = ReadBarrier(mem, self)
+                      /\ loadOrder' = AfterBarrier(loadOrder, self)
                       /\ request' = [request EXCEPT ![self] = NoCall]
                       /\ IF \E xid \in Xids : status[xid] = "in progress"
                             THEN /\ pc' = [pc EXCEPT ![self] = "ReadRecord"]
@@ -2151,14 +2418,14 @@ ReplayUnlock(self) == /\ pc[self] = "ReplayUnlock"
                       /\ UNCHANGED << xidGenLock, nextXid, sharers, 
                                       latestCompletedXid, completionCount, 
                                       procXid, procSubxids, procNsubxids, 
-                                      procXmin, knownAssigned, group, sem, 
-                                      cacheLock, cacheValid, cache, snapshot, 
-                                      status, oldestInUse, horizon, filler, 
-                                      txnsLeft, subxidsLeft, snapshotsLeft, 
-                                      importsLeft, newXid, previous, 
-                                      previousCount, imported, entry, copied, 
-                                      toCopy, members, cleared, vacuums, 
-                                      oldest, visited >>
+                                      procXmin, knownAssigned, knownArray, 
+                                      group, sem, cacheLock, cacheValid, cache, 
+                                      snapshot, status, oldestInUse, horizon, 
+                                      filler, txnsLeft, subxidsLeft, 
+                                      snapshotsLeft, importsLeft, newXid, 
+                                      previous, previousCount, imported, entry, 
+                                      copied, toCopy, members, cleared, 
+                                      vacuums, oldest, visited >>
 
 Startup(self) == ReadRecord(self) \/ AddKnown(self) \/ ReplayLock(self)
                     \/ ExpireKnown(self) \/ ReplayUnlock(self)
@@ -2169,25 +2436,63 @@ Drain(self) == /\ pc[self] = "Drain"
                             LET field == mem[b].stores[i].place[1] IN
                               LET slot == mem[b].stores[i].place[2] IN
                                 LET value == mem[b].stores[i].value IN
-                                  /\ mem' = AfterDrain(mem, b, i, InMemory(field, slot), {q \in Backends : pc[q] # "Done"})
-                                  /\ IF field = "valid"
-                                        THEN /\ cacheValid' = (value = 1)
-                                             /\ cache' = cache
-                                        ELSE /\ IF field = "xmin"
-                                                   THEN /\ cache' = [cache EXCEPT !.xmin = value]
-                                                   ELSE /\ IF field = "xmax"
-                                                              THEN /\ cache' = [cache EXCEPT !.xmax = value]
-                                                              ELSE /\ IF field = "xcnt"
-                                                                         THEN /\ cache' = [cache EXCEPT !.xcnt = value]
-                                                                         ELSE /\ cache' = [cache EXCEPT !.xip[slot] = value]
-                                             /\ UNCHANGED cacheValid
+                                  /\ mem' = AfterDrain(mem, b, i, InMemory(field, slot), sharers \cup {exclusive})
+                                  /\ loadOrder' = AfterOverwrite(loadOrder, b, <<field, slot>>)
+                                  /\ IF field = "procXid"
+                                        THEN /\ procXid' = [procXid EXCEPT ![slot] = value]
+                                             /\ UNCHANGED << procSubxids, 
+                                                             procNsubxids, 
+                                                             procXmin, 
+                                                             knownArray, 
+                                                             cacheValid, cache >>
+                                        ELSE /\ IF field = "procXmin"
+                                                   THEN /\ procXmin' = [procXmin EXCEPT ![slot] = value]
+                                                        /\ UNCHANGED << procSubxids, 
+                                                                        procNsubxids, 
+                                                                        knownArray, 
+                                                                        cacheValid, 
+                                                                        cache >>
+                                                   ELSE /\ IF field = "procNsubxids"
+                                                              THEN /\ procNsubxids' = [procNsubxids EXCEPT ![slot] = value]
+                                                                   /\ UNCHANGED << procSubxids, 
+                                                                                   knownArray, 
+                                                                                   cacheValid, 
+                                                                                   cache >>
+                                                              ELSE /\ IF field = "procSubxids"
+                                                                         THEN /\ procSubxids' = [procSubxids EXCEPT ![b][slot - SubxidPlace(b, 0)] = value]
+                                                                              /\ UNCHANGED << knownArray, 
+                                                                                              cacheValid, 
+                                                                                              cache >>
+                                                                         ELSE /\ IF field = "knownHead"
+                                                                                    THEN /\ knownArray' = [knownArray EXCEPT !.head = value]
+                                                                                         /\ UNCHANGED << cacheValid, 
+                                                                                                         cache >>
+                                                                                    ELSE /\ IF field = "knownXid"
+                                                                                               THEN /\ knownArray' = [knownArray EXCEPT !.xid[slot] = value]
+                                                                                                    /\ UNCHANGED << cacheValid, 
+                                                                                                                    cache >>
+                                                                                               ELSE /\ IF field = "valid"
+                                                                                                          THEN /\ cacheValid' = (value = 1)
+                                                                                                               /\ cache' = cache
+                                                                                                          ELSE /\ IF field = "xmin"
+                                                                                                                     THEN /\ cache' = [cache EXCEPT !.xmin = value]
+                                                                                                                     ELSE /\ IF field = "xmax"
+                                                                                                                                THEN /\ cache' = [cache EXCEPT !.xmax = value]
+                                                                                                                                ELSE /\ IF field = "xcnt"
+                                                                                                                                           THEN /\ cache' = [cache EXCEPT !.xcnt = value]
+                                                                                                                                           ELSE /\ cache' = [cache EXCEPT !.xip[slot] = value]
+                                                                                                               /\ UNCHANGED cacheValid
+                                                                                                    /\ UNCHANGED knownArray
+                                                                              /\ UNCHANGED procSubxids
+                                                                   /\ UNCHANGED procNsubxids
+                                                        /\ UNCHANGED procXmin
+                                             /\ UNCHANGED procXid
                                   /\ pc' = [pc EXCEPT ![self] = "Drain"]
                   \/ /\ \A b \in Storers : pc[b] = "Done" /\ Drained(mem, b)
                      /\ pc' = [pc EXCEPT ![self] = "Done"]
-                     /\ UNCHANGED <<cacheValid, cache, mem>>
+                     /\ UNCHANGED <<procXid, procSubxids, procNsubxids, procXmin, knownArray, cacheValid, cache, mem, loadOrder>>
                /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
-                               latestCompletedXid, completionCount, procXid, 
-                               procSubxids, procNsubxids, procXmin, 
+                               latestCompletedXid, completionCount, 
                                knownAssigned, group, sem, cacheLock, snapshot, 
                                request, status, oldestInUse, horizon, filler, 
                                txnsLeft, subxidsLeft, snapshotsLeft, 
@@ -2244,7 +2549,7 @@ TypeOK ==
   /\ procSubxids \in [Entries -> [1..NSubxids -> Xid]] /\ procNsubxids \in [Entries -> 0..NSubxids]
   /\ IsList(group, Backends, NBackends) /\ sem \in [Backends -> {0, 1}]
   /\ cacheValid \in BOOLEAN /\ cache.xcnt \in XipSlots \cup {0} /\ cache.xip \in [XipSlots -> Xid]
-  /\ IsMemory(mem, Storers)
+  /\ IsMemory(mem, Cpus) /\ knownArray.head \in 0..NTxns
   /\ status \in [Xids -> {"in progress", "committed", "aborted"}]
   /\ \A p \in Storers : request[p].xids \subseteq Xids /\ request[p].done \in BOOLEAN
   /\ \A b \in Backends :
@@ -2258,7 +2563,7 @@ TypeOK ==
 UnderSharedLock ==
   {"TestCount", "ReadXmax", "ScanXid", "ScanCount", "ScanSubxid", "ScanKnown", "TestInvalid", "TryCacheLock",
    "TestValid", "CopyXmin", "CopyXmax", "CopyCount", "CopyXip", "Publish", "ShareUnlock",
-   "HorizonXid", "HorizonXmin", "HorizonUnlock"}
+   "HorizonKnown", "HorizonXid", "HorizonXmin", "HorizonUnlock"}
 UnderCacheLock ==
   {"Recheck", "StaleXmin", "StaleXmax", "StaleCount", "FillXmin", "FillXmax", "FillXip", "FillCount",
    "SetValid", "CacheUnlock"}
@@ -2286,7 +2591,7 @@ MayStore(p) ==
 \* An xmin holds vacuum back as a lock would.
 HoldsNothing(p) ==
   /\ p \notin {xidGenLock, exclusive, cacheLock} \cup sharers
-  /\ p \in Backends =>
+  /\ p \in Backends /\ Drained(mem, p) =>
        /\ sem[p] = 0
        /\ oldestInUse[p] = Infinity => procXmin[p] = None
        /\ \A e \in Entries \cap {p, Dummy(p)} : procXid[e] = None => procNsubxids[e] = 0

@@ -1,5 +1,6 @@
 """A PlusCal algorithm as steps of statements, with its macros expanded, and the way back to text."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -133,8 +134,8 @@ class Algorithm:
                 return self._block(_parts(macro)[-1], dict(zip(names, values, strict=True)))
             case "macro_call":
                 return (Statement("call", _code(node, arguments)),)
-            case "assign":
-                return (Statement(kind, _code(node, arguments)),)
+            case "assign":  # A macro's argument can be the place, which takes no parentheses.
+                return (Statement(kind, re.sub(r"^\((.*?)\) :=", r"\1 :=", _code(node, arguments))),)
             case "await" | "goto" | "skip":
                 return (Statement(kind, _code(parts[0], arguments) if parts else ""),)
             case "if":

@@ -27,6 +27,8 @@ def decided(condition: Node) -> bool | None:
     text, operator = syntax.text(condition), syntax.operator(condition)
     if text == 'Memory = "sc"' or (condition.type == "bound_op" and text.startswith("Has(")):
         return True
+    if text in ('Memory # "sc"', 'Memory = "weak"'):
+        return False
     if operator not in ("lnot", "land", "lor"):
         return None
     right = decided(syntax.part(condition, "rhs"))

@@ -327,10 +327,15 @@ StrategySyncStart(BufferPool *pool, long *position)
     int numBuffers = pool->settings.numBuffers;
     int hand, completePasses;
 
-    LWLockAcquire(lock, LW_EXCLUSIVE);
-    /* A spinlock is no full barrier. This one is only to keep each run an interleaving. */
-    atomic_thread_fence(memory_order_seq_cst);
+    if (Has("spinlock-barrier"))
+    {
+        LWLockAcquire(lock, LW_EXCLUSIVE);
+        /* A spinlock is no full barrier. This one is only to keep each run an interleaving. */
+        atomic_thread_fence(memory_order_seq_cst);
+    }
     hand = (int)atomic_load_explicit(&pool->nextVictimBuffer, memory_order_relaxed);
+    if (!Has("spinlock-barrier")) /* the load has run ahead of the lock */
+        LWLockAcquire(lock, LW_EXCLUSIVE);
     completePasses = pool->completePasses;
     LWLockRelease(lock);
 

@@ -2,8 +2,9 @@
  * latch.c: each STEP follows the access that its label stands for.
  *
  * PostgreSQL's loads and stores are plain. Here they acquire and release, so that
- * every run is an interleaving that can be validated. That never keeps a store
- * before a later load, which is the job of all four barriers.
+ * every run is an interleaving that can be validated. In C11 and on x86 that does
+ * not keep a store before a later load, which is the job of all four barriers.
+ * ARMv8's instructions do, so a run there cannot show that one is missing.
  */
 #include "latch/latch.h"
 

@@ -331,8 +331,8 @@ DescribeShared(ShareFunction share)
     for (int e = 1; e <= numEntries; e++)
         share("procXmin", atomic_load(&array->allPgXact[e].xmin));
     for (int i = array->tailKnownAssignedXids; i < atomic_load(&array->headKnownAssignedXids); i++)
-        if (array->knownAssignedXidsValid[i])
-            share("knownAssigned", array->knownAssignedXids[i]);
+        if (!array->knownAssignedXidsRemoved[i])
+            share("knownAssigned", KnownAssignedXid(array, i));
 
     for (int member = atomic_load(&array->procArrayGroupFirst); member != INVALID_PROC_NUMBER;
          member = array->allProcs[member].procArrayGroupNext)

@@ -18,8 +18,8 @@ ProcArrayCreate(ProcArrayConfig config)
     array->allProcs = Allocate(maxProcs + 1, sizeof(PGPROC));
     array->allPgXact = Allocate(maxProcs + 1, sizeof(PGXACT));
     array->pgprocnos = Allocate(maxProcs, sizeof(int));
-    array->knownAssignedXids = Allocate(config.maxXids, sizeof(TransactionId));
-    array->knownAssignedXidsValid = Allocate(config.maxXids, sizeof(bool));
+    array->knownAssignedXids = Allocate(config.maxXids, sizeof(atomic_int));
+    array->knownAssignedXidsRemoved = Allocate(config.maxXids, sizeof(bool));
     array->cachedSnapshot.xip = Allocate(config.maxXids, sizeof(TransactionId));
     ProcArrayReset(array);
     return array;
@@ -44,6 +44,8 @@ ProcArrayReset(ProcArray *array)
     array->latestCompletedXid = InvalidTransactionId;
     array->xactCompletionCount = 1;
     atomic_init(&array->procArrayGroupFirst, INVALID_PROC_NUMBER);
+    memset(array->knownAssignedXids, 0, array->config.maxXids * sizeof(atomic_int));
+    memset(array->knownAssignedXidsRemoved, false, array->config.maxXids * sizeof(bool));
     array->tailKnownAssignedXids = 0;
     atomic_init(&array->headKnownAssignedXids, 0);
 
@@ -59,7 +61,7 @@ ProcArrayDestroy(ProcArray *array)
     free(array->allPgXact);
     free(array->pgprocnos);
     free(array->knownAssignedXids);
-    free(array->knownAssignedXidsValid);
+    free(array->knownAssignedXidsRemoved);
     free(array->cachedSnapshot.xip);
     free(array);
 }
@@ -67,7 +69,9 @@ ProcArrayDestroy(ProcArray *array)
 static void
 CountSubxids(PGXACT *pgxact, int nxids)
 {
-    atomic_store_explicit(&pgxact->nxids, nxids, memory_order_release);
+    atomic_store_explicit(&pgxact->nxids, nxids,
+                          Has("subxid-write-barrier") ? memory_order_release
+                                                      : memory_order_relaxed);
     STEP(CountSubxid);
 }
 
@@ -395,11 +399,10 @@ RecordKnownAssignedTransactionIds(ProcArray *array, TransactionId xid)
     if (xid < array->nextXid)
         return;
     for (; array->nextXid <= xid; head++)
-    {
-        array->knownAssignedXids[head] = array->nextXid++;
-        array->knownAssignedXidsValid[head] = true;
-    }
-    atomic_store_explicit(&array->headKnownAssignedXids, head, memory_order_release);
+        atomic_store_explicit(&array->knownAssignedXids[head], array->nextXid++,
+                              memory_order_relaxed);
+    atomic_store_explicit(&array->headKnownAssignedXids, head,
+                          Has("known-write-barrier") ? memory_order_release : memory_order_relaxed);
     STEP(AddKnown);
 }
 
@@ -413,9 +416,17 @@ ExpireTreeKnownAssignedTransactionIds(ProcArray *array, TransactionId xid)
     STEP(ReplayLock);
 
     /* The array is never compacted, so it has no gaps. */
-    array->knownAssignedXidsValid[xid - array->knownAssignedXids[0]] = false;
-    while (*tail < head && !array->knownAssignedXidsValid[*tail])
+    array->knownAssignedXidsRemoved[xid - KnownAssignedXid(array, 0)] = true;
+    while (*tail < head && array->knownAssignedXidsRemoved[*tail])
         ++*tail;
+
+    /* An empty array starts again from its first slot, which keeps its old xid. */
+    if (*tail == head)
+    {
+        memset(array->knownAssignedXidsRemoved, false, head * sizeof(bool));
+        atomic_store_explicit(&array->headKnownAssignedXids, 0, memory_order_relaxed);
+        *tail = 0;
+    }
     MaintainLatestCompletedXid(array, MyProcess(), xid);
     if (Has("invalidate-replay"))
         InvalidateSnapshots(array);

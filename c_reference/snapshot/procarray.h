@@ -93,8 +93,8 @@ typedef struct ProcArray
     atomic_int procArrayGroupFirst; /* the latest to join */
 
     /* Sorted. The startup process appends with no lock, and removes under procArrayLock. */
-    TransactionId *knownAssignedXids;
-    bool *knownAssignedXidsValid;
+    atomic_int *knownAssignedXids;
+    bool *knownAssignedXidsRemoved;
     int tailKnownAssignedXids;
     atomic_int headKnownAssignedXids;
 
@@ -108,7 +108,13 @@ typedef struct ProcArray
     SnapshotData cachedSnapshot;
 } ProcArray;
 
-/* No function here is called with a lock held, or returns with one. */
+static inline TransactionId
+KnownAssignedXid(ProcArray *array, int slot)
+{
+    return atomic_load_explicit(&array->knownAssignedXids[slot], memory_order_relaxed);
+}
+
+/* No function below is called with a lock held, or returns with one. */
 
 ProcArray *ProcArrayCreate(ProcArrayConfig config);
 void ProcArrayReset(ProcArray *array);

@@ -43,7 +43,9 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
         result.xip[result.xcnt++] = xid;
 
         /* A subxid that is added after this load is not below xmax. */
-        nxids = atomic_load(&allPgXact[procno].nxids);
+        nxids = atomic_load_explicit(&allPgXact[procno].nxids, Has("subxid-read-barrier")
+                                                                   ? memory_order_seq_cst
+                                                                   : memory_order_relaxed);
         STEP(ScanCount, nxids);
         for (int i = 0; i < nxids; i++)
         {
@@ -60,15 +62,21 @@ ScanProcArray(ProcArray *array, const PGPROC *proc, SnapshotData *snapshot)
 static void
 KnownAssignedXidsGetAndSetXmin(ProcArray *array, SnapshotData *snapshot)
 {
-    int head = atomic_load(&array->headKnownAssignedXids);
+    int head = atomic_load_explicit(&array->headKnownAssignedXids, Has("known-read-barrier")
+                                                                       ? memory_order_seq_cst
+                                                                       : memory_order_relaxed);
 
-    for (int i = array->tailKnownAssignedXids;
-         i < head && array->knownAssignedXids[i] < snapshot->xmax; i++)
+    for (int i = array->tailKnownAssignedXids; i < head; i++)
     {
-        if (!array->knownAssignedXidsValid[i])
+        TransactionId xid = KnownAssignedXid(array, i);
+
+        if (array->knownAssignedXidsRemoved[i])
             continue;
-        snapshot->xmin = TransactionIdOlder(snapshot->xmin, array->knownAssignedXids[i]);
-        snapshot->xip[snapshot->xcnt++] = array->knownAssignedXids[i];
+        if (xid >= snapshot->xmax)
+            break;
+        if (snapshot->xcnt == 0)
+            snapshot->xmin = xid;
+        snapshot->xip[snapshot->xcnt++] = xid;
     }
     STEP_ARRAY(ScanKnown, snapshot->xip, snapshot->xcnt);
 }
@@ -289,10 +297,12 @@ SnapshotResetXmin(ProcArray *array, PGPROC *proc)
 static TransactionId
 KnownAssignedXidsGetOldestXmin(ProcArray *array)
 {
-    int head = atomic_load(&array->headKnownAssignedXids);
+    int head = atomic_load_explicit(&array->headKnownAssignedXids, Has("horizon-read-barrier")
+                                                                       ? memory_order_seq_cst
+                                                                       : memory_order_relaxed);
     int tail = array->tailKnownAssignedXids;
 
-    return tail < head ? array->knownAssignedXids[tail] : InvalidTransactionId;
+    return tail < head ? KnownAssignedXid(array, tail) : InvalidTransactionId;
 }
 
 TransactionId
@@ -301,9 +311,14 @@ ComputeXidHorizons(ProcArray *array)
     TransactionId oldest;
 
     LWLockAcquire(&array->procArrayLock, LW_SHARED);
+    if (!Has("horizon-read-barrier"))
+        STEP(HorizonLock, InvalidTransactionId);
     oldest =
         TransactionIdOlder(array->latestCompletedXid + 1, KnownAssignedXidsGetOldestXmin(array));
-    STEP(HorizonLock, oldest);
+    if (Has("horizon-read-barrier"))
+        STEP(HorizonLock, oldest);
+    else
+        STEP(HorizonKnown, oldest);
 
     for (int index = 0; index < array->numProcs; index++)
     {

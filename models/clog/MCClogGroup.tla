@@ -64,6 +64,8 @@ LeaderSetsFollowersSubxids ==
 
 SavepointRollback == \E b \in Backends : request[b] # NoCall /\ request[b].xid # procXid[b]
 
+FlagBufferedBehindLink == \E b \in Backends : pc[b] = "Post" /\ wakeidx[b] # b /\ Len(mem[b].stores) > 1
+
 \* A store has overtaken an earlier one of the same backend.
 StoresReordered == \E b \in Backends : Len(mem[b].stores) > 1 /\ mem'[b].stores = <<mem[b].stores[1]>>
 =============================================================================

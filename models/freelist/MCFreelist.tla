@@ -103,4 +103,8 @@ FailedWrap == \E p \in Backends : pc[p] = "Wrap" /\ pc'[p] = "Wrap" /\ expected'
 WrapRemovesTwoLaps == hand - hand' >= 2 * NBuffers
 
 TwoWrapsPending == \E p, q \in Backends : p < q /\ pc[p] = "Wrap" /\ pc[q] = "Wrap"
+
+StaleHandAtLock == \E p \in Writers : pc[p] = "SyncStart" /\ Load(p, "hand", hand) # {hand}
+
+StalePeek == \E p \in Backends : pc[p] = "Peek" /\ pc'[p] = "Tick" /\ firstFreeBuffer # EndOfList
 =============================================================================

@@ -53,6 +53,7 @@ function draw({ state: s, before, action, process, constants: c, name, waitsFor 
     unmarked.length > 0 && alarm(`The list leads to buffer ${unmarked[0]}, which is marked as not in it.`),
     !cycle.length && path.length > 0 && s.freeNext[s.lastFreeBuffer] !== END && alarm(`lastFreeBuffer is ${s.lastFreeBuffer}, which is not the end of the list.`),
     split && s.numFree !== listed.length && alarm(`The length says ${s.numFree}, but the list has ${listed.length}.`),
+    c.Memory === "weak" && storeBuffers(s.mem, name, (field) => field),
     shared && alarm(`Two backends have buffer ${shared} as their victim.`),
     robbed && alarm(`${name(robbed)} has pinned page ${s.page[robbed]}, but its buffer now holds another.`),
     action === "Invalidate" && before.mappingLock !== process

@@ -37,6 +37,7 @@ IdleActions ==
     \cup Unless(Groups, {"TryLock", "Join", "LeaderLock", "Detach", "ClearMember", "LeaderUnlock"})
     \cup Unless(Groups /\ NTxns > 1 /\ NBackends > 1, {"Sleep", "Wake"})
     \cup Unless(NVacuums > 0, {"HorizonLock", "HorizonXid", "HorizonXmin", "HorizonUnlock"})
+    \cup Unless(NVacuums > 0 /\ ~Has("horizon-read-barrier"), {"HorizonKnown"})
     \cup Unless(Memory # "sc", {"Drain"})
 
 -----------------------------------------------------------------------------
@@ -112,4 +113,23 @@ StoresReordered == \E b \in Backends : Len(mem[b].stores) > 1 /\ mem'[b].stores 
 StaleValueAtFlag == \E b \in Backends : pc[b] = "TestValid" /\ cacheValid /\ Len(mem[b].stale) > 1
 
 FlagBufferedBehindCache == \E b \in Backends : pc[b] = "CacheUnlock" /\ Len(mem[b].stores) > 1
+
+\* Publish has stored an xmin, which could pass a load of a subxid or of the cache.
+LoadPassed == \E b \in DOMAIN loadOrder : loadOrder[b].passed # {}
+
+IsStale(p, field) == \E i \in DOMAIN mem[p].stale : mem[p].stale[i].place[1] = field
+
+StaleSubxidAtCount == \E b \in Backends : pc[b] = "ScanCount" /\ procNsubxids[entry[b]] > 0 /\ IsStale(b, "procSubxids")
+
+CountBufferedBehindSubxid == \E b \in Backends : pc[b] = "XidUnlock" /\ Len(mem[b].stores) > 1
+
+StaleXidInScan == \E b \in Backends : pc[b] = "ScanXid" /\ IsStale(b, "procXid")
+
+StaleXminInHorizon == \E v \in Vacuums : pc[v] = "HorizonXmin" /\ IsStale(v, "procXmin")
+
+KnownSlotBeingReused == \E p \in Startups : Len(mem[p].stores) > 1 /\ knownArray.head = 0 /\ knownArray.xid[1] # None
+
+StaleKnownAtHead == \E b \in Backends : pc[b] = "ScanKnown" /\ knownArray.head > 0 /\ IsStale(b, "knownXid")
+
+HorizonTakesEndedXid == \E v \in Vacuums : pc[v] = "HorizonKnown" /\ oldest'[v] \in Xids /\ status[oldest'[v]] # "in progress"
 =============================================================================

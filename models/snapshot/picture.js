@@ -29,7 +29,9 @@ function draw({ state: s, before, action, process, constants: c, name }) {
     const { xmin, xmax, xip } = s.snapshot[b], running = (xid) => xid >= xmin && (xid >= xmax || values(xip).includes(xid));
     const wrong = keys(s.status).find((xid) => !s.request[b].xids.includes(xid) && s.status[xid] === (running(xid) ? "committed" : "in progress"));
     if (wrong) return `${name(b)}'s snapshot shows xid ${wrong} as ${running(wrong) ? "running" : "finished"}, but it is ${s.status[wrong]}.`;
-    // Only the completion count promises that reuse cannot be told from a scan.
+    // The shared cache does not promise that a snapshot is the same as a fresh one.
+    const ended = c.Design === "scan" && values(xip).find((xid) => s.status[xid] === "aborted");
+    if (ended) return `${name(b)}'s snapshot lists xid ${ended}, which has aborted.`;
     const stale = c.Design === "completion-count" && xmax !== s.latestCompletedXid + 1;
     return stale && `${name(b)} reuses xmax ${xmax}, where a new scan would give ${s.latestCompletedXid + 1}.`;
   }

@@ -13,7 +13,7 @@ Reported(p) ==
          <<PageOf(request'[p].xid), Bit(request'[p].xid # procXid'[p]), Code(request'[p].status)>>
     [] pc[p] = "TryLock" -> <<Bit(pc'[p] = "Update")>>
     [] pc[p] \in {"ReadFirst", "Advance", "ReadLink"} -> <<nextidx'[p]>>
-    [] pc[p] = "CheckPage" -> <<memberPage[nextidx[p]]>>
+    [] pc[p] = "CheckPage" -> <<Loaded(p, "memberPage", nextidx[p])>>
     [] pc[p] = "Push" -> IF pc'[p] \in {"Link", "CheckPage"} THEN <<0, groupFirst>> ELSE <<1, nextidx[p]>>
     [] pc[p] \in {"PeekFlag", "CheckFlag"} -> <<Loaded(p, "groupMember", p)>>
     [] pc[p] = "Detach" -> <<groupFirst>>

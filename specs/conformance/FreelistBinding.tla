@@ -8,7 +8,7 @@ Header(b) == <<refcount[b], usage[b]>>
 Reported(p) ==
   CASE pc[p] = "Call" -> <<Cardinality({wanted \in WantedPages : wanted <= page'[p]}), page'[p]>>
     [] pc[p] = "Lookup" -> <<IF Cached(page[p]) THEN BufferOf(page[p]) ELSE None>>
-    [] pc[p] = "Peek" -> <<firstFreeBuffer>>
+    [] pc[p] = "Peek" -> <<CHOOSE first \in Load(p, "firstFreeBuffer", firstFreeBuffer) : (first = EndOfList) = (pc'[p] = "Tick")>>
     [] pc[p] = "Pop" -> <<firstFreeBuffer, numFree'>>
     [] pc[p] \in {"TestPopped", "TestSwept"} -> Header(buf[p])
     [] pc[p] \in {"Tick", "AdvanceHand"} -> <<hand>>
@@ -20,7 +20,7 @@ Reported(p) ==
     [] pc[p] = "Modify" -> <<contents'[buf[p]]>>
     [] pc[p] = "WaitLatch" -> <<Bit(Refills(p) /\ latch)>>
     [] pc[p] = "TestLength" -> <<numFree>>
-    [] pc[p] = "SyncStart" -> <<hand, completePasses>>
+    [] pc[p] = "SyncStart" -> <<IF AtomicHand THEN position'[p] - completePasses * NBuffers ELSE hand, completePasses>>
     [] pc[p] = "Inspect" -> <<refcount[target[p]], usage[target[p]], Bit(dirty[target[p]])>>
     [] pc[p] = "SyncWrite" -> <<contents[target[p]]>>
     [] pc[p] = "TestAgain" -> Header(target[p])

@@ -10,6 +10,9 @@ Code(op) == CHOOSE code \in DOMAIN Ops : Ops[code] = op
 \* The C chooses from a set by position.
 Rank(member, set) == Cardinality({other \in set : other <= member})
 
+\* What p's load has returned. Each value leaves another `mem` behind.
+Loaded(p, field, slot) == (CHOOSE load \in Load(p, field, slot) : load.mem = mem').value
+
 \* The values that the hook reports when p takes its step.
 Reported(p) ==
   CASE pc[p] = "Call" ->
@@ -17,28 +20,29 @@ Reported(p) ==
          IN <<Code(request'[p].op), Rank(Code(request'[p].op), {Code(op) : op \in choices})>>
     [] pc[p] = "TestCount" -> <<completionCount, Bit(pc'[p] = "Publish")>>
     [] pc[p] = "ReadXmax" -> <<snapshot'[p].xmax>>
-    [] pc[p] = "ScanXid" -> <<entry[p], procXid[entry[p]]>>
-    [] pc[p] = "ScanCount" -> <<procNsubxids[entry[p]]>>
+    [] pc[p] = "ScanXid" -> <<entry[p], Loaded(p, "procXid", entry[p])>>
+    [] pc[p] = "ScanCount" -> <<toCopy'[p]>>
     [] pc[p] \in {"ScanSubxid", "CopyXip"} -> <<snapshot'[p].xip[Len(snapshot'[p].xip)]>>
     [] pc[p] = "ScanKnown" -> snapshot'[p].xip
-    [] pc[p] \in {"TestValid", "TestInvalid", "Recheck"} -> <<Bit(cacheValid)>>
+    [] pc[p] = "TestValid" -> <<Bit(pc'[p] = "CopyXmin")>>
+    [] pc[p] \in {"TestInvalid", "Recheck"} -> <<Loaded(p, "valid", 0)>>
     [] pc[p] = "TryCacheLock" -> <<Bit(cacheLock = None)>>
     [] pc[p] = "CopyXmin" -> <<snapshot'[p].xmin>>
     [] pc[p] = "CopyXmax" -> <<snapshot'[p].xmax>>
     [] pc[p] = "CopyCount" -> <<toCopy'[p]>>
-    [] pc[p] = "FillXip" -> <<cache'.xip[copied[p] + 1]>>
+    [] pc[p] = "FillXip" -> <<ToCache(p)[copied[p] + 1]>>
     [] pc[p] = "Publish" -> <<snapshot[p].xmin, snapshot[p].xmax>>
     [] pc[p] = "ShareUnlock" -> snapshot[p].xip
     [] pc[p] = "NewXid" -> <<nextXid>>
     [] pc[p] = "ReadExport" -> <<Rank(entry'[p], Backends \ {p}), imported'[p]>>
-    [] pc[p] = "TestSource" -> <<entry[p], procXmin[entry[p]]>>
+    [] pc[p] = "TestSource" -> <<entry[p], Loaded(p, "procXmin", entry[p])>>
     [] pc[p] = "TryLock" -> <<Bit(Free)>>
     [] pc[p] \in {"Join", "Detach"} -> <<IF group = <<>> THEN None ELSE Head(group)>>
     [] pc[p] = "ClearMember" -> <<Head(members[p])>>
     [] pc[p] = "Wake" -> <<Head(cleared[p])>>
-    [] pc[p] = "HorizonLock" -> <<oldest'[p]>>
-    [] pc[p] = "HorizonXid" -> <<visited[p], procXid[visited[p]]>>
-    [] pc[p] = "HorizonXmin" -> <<procXmin[visited[p]]>>
+    [] pc[p] \in {"HorizonLock", "HorizonKnown"} -> <<oldest'[p]>>
+    [] pc[p] = "HorizonXid" -> <<visited[p], Loaded(p, "procXid", visited[p])>>
+    [] pc[p] = "HorizonXmin" -> <<Loaded(p, "procXmin", visited[p])>>
     [] pc[p] = "HorizonUnlock" -> <<oldest[p]>>
     [] pc[p] = "ReadRecord" ->
          LET xid == Max(request'[p].xids)

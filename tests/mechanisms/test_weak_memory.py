@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from conftest import copy_mechanism
 
 from pgspec.engines.tlc.job import TlcJob
 from pgspec.engines.tlc.running import run_tlc
@@ -25,7 +24,10 @@ Outcome = tuple[Loads, tuple[int, ...]]  # With the final x and y
 
 
 def instruction(word: str) -> Instruction:
-    """`x=1` is a store, `x` a load, and anything else a barrier."""
+    """`x=1` is a store, `x` a load, `lock:1` or `swap:x` an operation, and anything else a barrier."""
+    if ":" in word:
+        operation, operand = word.split(":")
+        return (operation, int(operand) if operand.isdigit() else operand)
     place, _, value = word.partition("=")
     if value:
         return ("store", place, int(value))
@@ -84,6 +86,15 @@ CASES = {
     "R+wmb+mb": Litmus("x=1 wmb y=1 | y=2 mb x", (0,), NEVER, final=(1, 2)),
 }
 ONE_BARRIER_A_STEP = {name: case for name, case in CASES.items() if not re.search(r"mb (\||.?mb)", case.text)}
+LOCKED = {
+    "SB+unlock": Litmus("lock:1 x=1 unlock:1 y | lock:2 y=1 unlock:2 x", (0, 0), TSO),
+    "MP+unlock": Litmus("lock:1 x=1 unlock:1 y=1 | y rmb x", (1, 0), WEAK),
+    "SB+relock": Litmus("lock:1 x=1 unlock:1 lock:1 y unlock:1 | y=1 mb x", (0, 0), WEAK),
+    "MP+one-lock": Litmus("lock:1 x=1 y=1 unlock:1 | lock:1 y x unlock:1", (1, 0), NEVER),
+    "relock-excludes": Litmus("lock:1 unlock:1 lock:1 x=1 x=2 unlock:1 | lock:1 x unlock:1", (1,), NEVER),
+    "swap-is-atomic": Litmus("swap:x | swap:x", (0, 0), NEVER),
+    "SB+swaps": Litmus("swap:x y | swap:y x", (0, 0, 0, 0), NEVER),
+}
 
 
 def interleavings(threads: list[list[Instruction]], memory: dict, loads: Loads) -> Iterator[Outcome]:
@@ -129,7 +140,7 @@ def outcomes():
 
 @pytest.fixture(scope="module")
 def ready_made():
-    return {each: run("SharedLitmus", ONE_BARRIER_A_STEP, f'Memory = "{each}"') for each in SETTINGS}
+    return {each: run("SharedLitmus", ONE_BARRIER_A_STEP | LOCKED, f'Memory = "{each}"') for each in SETTINGS}
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -156,15 +167,23 @@ def test_one_place_or_full_barriers_leave_only_the_interleavings(name, outcomes)
 
 def test_a_barrier_that_shares_a_step_with_an_access_loses_no_outcome(outcomes, ready_made):
     for setting, (found, _) in ready_made.items():
-        assert found == {(name, setting): outcomes[name, setting] for name in ONE_BARRIER_A_STEP}
+        for name in ONE_BARRIER_A_STEP:
+            assert found[name, setting] == outcomes[name, setting], name
+
+
+@pytest.mark.parametrize("name", LOCKED)
+def test_spinlocks_and_exchanges_are_just_this_strong(name, ready_made):
+    shown = [each for each in SETTINGS if any(map(LOCKED[name].shown_by, ready_made[each][0][name, each]))]
+    assert tuple(shown) == LOCKED[name].allowed
 
 
 def test_load_order_fails_just_where_a_store_could_pass_a_load(ready_made):
     assert ready_made["weak"][1] == {"LB", "S+wmb", "WRC", "WRC+rmb"}
 
 
-def test_the_latch_is_in_order_only_because_it_branches_on_its_loads(pgspec, tmp_path):
-    spec = copy_mechanism("latch", tmp_path) / "specs/Latch.tla"
-    spec.write_text(spec.read_text().replace("Test(self,", "Load(self,"))
-    assert pgspec("translate").status == 0
-    assert pgspec("check", "latch/weak", "--json").results[0]["property"] == "LoadsInOrder"
+def test_load_order_fails_in_a_spec_once_a_slot_is_filled_under_its_reader(pgspec, tmp_path):
+    (tmp_path / "order.cfg").write_text("SPECIFICATION Spec INVARIANT LoadsInOrder")
+    constants = "Design=scan NTxns=1 NSubxids=3 NSnapshots=1 Memory=weak Omit=subxid-write-barrier"
+    settings = [f"--set={each}" for each in constants.split()]
+    (result,) = pgspec("check", "snapshot/subxids-weak", "--config", "order.cfg", *settings, "--json").results
+    assert result["property"] == "LoadsInOrder"

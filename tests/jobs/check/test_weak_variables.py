@@ -14,7 +14,7 @@ from pgspec.project.folders import Project
     [
         ("latch/weak", ("work", "is_set", "maybe_sleeping")),
         ("latch/in-order", None),
-        ("clog/barrier-weak", ("groupMember", "groupNext", "memberPage")),
+        ("clog/barrier-weak", ("groupMember", "groupNext", "memberPage", "sem")),
     ],
 )
 def test_they_are_read_from_the_spec(model, names):

@@ -1,7 +1,8 @@
 ---------------------------- MODULE SharedLitmus ----------------------------
 (***************************************************************************)
 (* Litmus.tla's programs on SharedMemory, where a barrier shares its step  *)
-(* with the access after it. It also says which of them have a late load.  *)
+(* with the access after it. It adds spinlocks and exchanges, and says     *)
+(* which programs have a late load.                                        *)
 (***************************************************************************)
 EXTENDS SharedMemory
 
@@ -17,7 +18,7 @@ Init ==
   /\ next = [t \in Threads |-> 1]
   /\ pc = [t \in Threads |-> "Execute"]
   /\ loaded = [t \in Threads |-> <<>>]
-  /\ mem = NewMemory(Threads, [x |-> <<0>>, y |-> <<0>>])
+  /\ mem = NewMemory(Threads, [x |-> <<0>>, y |-> <<0>>, lock |-> <<0, 0>>])
 
 Execute(t) ==
   /\ pc[t] = "Execute"
@@ -28,9 +29,12 @@ Execute(t) ==
          place == <<thread[at][2], 1>>
      IN /\ next' = [next EXCEPT ![t] = at + 1]
         /\ pc' = [pc EXCEPT ![t] = IF at = Len(thread) THEN "Done" ELSE @]
-        /\ IF thread[at][1] = "store"
-           THEN mem' = Store(t, barrier, place, thread[at][3]) /\ UNCHANGED loaded
-           ELSE \E load \in Load(t, barrier, place) :
+        /\ CASE thread[at][1] = "store" -> mem' = Store(t, barrier, place, thread[at][3]) /\ UNCHANGED loaded
+             [] thread[at][1] = "lock" -> mem' \in SpinLockAcquire(t, thread[at]) /\ UNCHANGED loaded
+             [] thread[at][1] = "unlock" -> mem' = SpinLockRelease(t, <<"lock", thread[at][2]>>) /\ UNCHANGED loaded
+             [] thread[at][1] = "swap" -> /\ mem' = Exchange(t, place, t)
+                                          /\ loaded' = [loaded EXCEPT ![t] = Append(@, Latest(t, place))]
+             [] OTHER -> \E load \in Load(t, barrier, place) :
                   mem' = load.mem /\ loaded' = [loaded EXCEPT ![t] = Append(@, load.value)]
 
 Drain == mem' \in Drains /\ UNCHANGED <<next, loaded, pc>>
