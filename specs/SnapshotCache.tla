@@ -232,10 +232,10 @@ define {
     ELSE IF n \in knownArray.removed THEN Listed(m, p, n - 1)
     ELSE {Append(list, load.value) : list \in Listed(m, p, n - 1), load \in Loads(m, p, <<"knownXid", n>>, knownArray.xid[n])}
   \* and in all those below the head.
-  KnownLists(p, barrier) ==
+  KnownLists(m, p, barrier) ==
     IF Memory = "sc" THEN {SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in knownAssigned)}
     ELSE UNION {Listed(IF Has(barrier) THEN ReadBarrier(head.mem, p) ELSE head.mem, p, head.value) :
-                  head \in Load(p, "knownHead", 0)}
+                  head \in Loads(m, p, <<"knownHead", 0>>, knownArray.head)}
 
   \* KnownAssignedXidsAdd's stores, for the xids from `xid` to `last`.
   RECURSIVE Noted(_, _, _, _, _)
@@ -304,7 +304,7 @@ macro AddSubxid() { if (Has("subxid-before-count")) { goto StoreSubxid } else { 
 macro XidStored() { if (Has("xid-before-unlock")) { goto XidUnlock } else { Return() } }
 macro BeginFill() { if (StaleHeader) { goto StaleXmin } else { goto FillXmin } }
 macro StartHorizon() {
-  with (list \in KnownLists(self, "horizon-read-barrier")) { oldest := Min(({latestCompletedXid + 1} \cup First(list)) \ {None}) }
+  with (list \in KnownLists(mem, self, "horizon-read-barrier")) { oldest := Min(({latestCompletedXid + 1} \cup First(list)) \ {None}) }
 }
 macro InstallXmin(xmin) { if (procXmin[self] = None) { Store(procXmin[self], "procXmin", self, xmin) } }
 
@@ -383,7 +383,7 @@ ScanSubxid:
   if (copied + 1 < toCopy) { copied := copied + 1; goto ScanSubxid }
   else { copied := 0; toCopy := 0; ScanAfter(entry) };
 ScanKnown:  \* One load of the array's head. What lies below it is under the lock, once it has arrived.
-  with (list \in KnownLists(self, "known-read-barrier")) {
+  with (list \in KnownLists(mem, self, "known-read-barrier")) {
     snapshot[self] := [snapshot[self] EXCEPT !.xmin = Min(First(list) \cup {@}), !.xip = Below(list, snapshot[self].xmax)]
   };
   if (Design # "shared-cache") { goto Publish };
@@ -597,8 +597,7 @@ fair process (Vacuum \in Vacuums)
 variables vacuums = 0, oldest = None, visited = None;
 {
 HorizonLock:  \* The lock hides latestCompletedXid, and every known xid below it.
-  await exclusive = None;
-  sharers := sharers \cup {self};
+  LockShared();
   visited := 1;
   if (Has("horizon-read-barrier")) { StartHorizon(); goto HorizonXid };
 HorizonKnown:  \* Only without "horizon-read-barrier", for a value can go stale only once the lock is held.
@@ -646,14 +645,13 @@ ReplayUnlock:
   if (\E xid \in Xids : status[xid] = "in progress") { goto ReadRecord };
 }
 
-\* A buffered store reaches main memory. This process ends with the last of them. Only those
-\* who hold ProcArrayLock keep the old value: nobody loads without it, and to take it is a barrier.
+\* A buffered store reaches main memory. This process ends with the last of them.
 fair process (StoreBuffers \in Hardware) {
 Drain:
   either with (b \in Storers, i \in Drainable(mem, b),
                field = mem[b].stores[i].place[1], slot = mem[b].stores[i].place[2],
                value = mem[b].stores[i].value) {
-    mem := AfterDrain(mem, b, i, InMemory(field, slot), sharers \cup {exclusive});
+    mem := AfterDrain(mem, b, i, InMemory(field, slot), {q \in Backends \cup Vacuums : pc[q] # "Done"});
     loadOrder := AfterOverwrite(loadOrder, b, <<field, slot>>);
     if (field = "procXid") { procXid[slot] := value }
     else if (field = "procXmin") { procXmin[slot] := value }
@@ -759,10 +757,10 @@ Listed(m, p, n) ==
   ELSE IF n \in knownArray.removed THEN Listed(m, p, n - 1)
   ELSE {Append(list, load.value) : list \in Listed(m, p, n - 1), load \in Loads(m, p, <<"knownXid", n>>, knownArray.xid[n])}
 
-KnownLists(p, barrier) ==
+KnownLists(m, p, barrier) ==
   IF Memory = "sc" THEN {SelectSeq(FunAsSeq([xid \in Xids |-> xid], NTxns, NTxns), LAMBDA xid : xid \in knownAssigned)}
   ELSE UNION {Listed(IF Has(barrier) THEN ReadBarrier(head.mem, p) ELSE head.mem, p, head.value) :
-                head \in Load(p, "knownHead", 0)}
+                head \in Loads(m, p, <<"knownHead", 0>>, knownArray.head)}
 
 
 RECURSIVE Noted(_, _, _, _, _)
@@ -1029,7 +1027,7 @@ ScanSubxid(self) == /\ pc[self] = "ScanSubxid"
                                     vacuums, oldest, visited >>
 
 ScanKnown(self) == /\ pc[self] = "ScanKnown"
-                   /\ \E list \in KnownLists(self, "known-read-barrier"):
+                   /\ \E list \in KnownLists(mem, self, "known-read-barrier"):
                         snapshot' = [snapshot EXCEPT ![self] = [snapshot[self] EXCEPT !.xmin = Min(First(list) \cup {@}), !.xip = Below(list, snapshot[self].xmax)]]
                    /\ IF Design # "shared-cache"
                          THEN /\ pc' = [pc EXCEPT ![self] = "Publish"]
@@ -2211,9 +2209,12 @@ Backend(self) == Call(self) \/ ShareLock(self) \/ TestCount(self)
 HorizonLock(self) == /\ pc[self] = "HorizonLock"
                      /\ exclusive = None
                      /\ sharers' = (sharers \cup {self})
+                     /\ Drained(mem, self)
+                     /\ mem' = ReadBarrier(mem, self)
+                     /\ loadOrder' = AfterBarrier(loadOrder, self)
                      /\ visited' = [visited EXCEPT ![self] = 1]
                      /\ IF Has("horizon-read-barrier")
-                           THEN /\ \E list \in KnownLists(self, "horizon-read-barrier"):
+                           THEN /\ \E list \in KnownLists(mem', self, "horizon-read-barrier"):
                                      oldest' = [oldest EXCEPT ![self] = Min(({latestCompletedXid + 1} \cup First(list)) \ {None})]
                                 /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
                            ELSE /\ pc' = [pc EXCEPT ![self] = "HorizonKnown"]
@@ -2223,15 +2224,14 @@ HorizonLock(self) == /\ pc[self] = "HorizonLock"
                                      procXid, procSubxids, procNsubxids, 
                                      procXmin, knownAssigned, knownArray, 
                                      group, sem, cacheLock, cacheValid, cache, 
-                                     mem, snapshot, request, status, 
-                                     oldestInUse, horizon, filler, loadOrder, 
-                                     txnsLeft, subxidsLeft, snapshotsLeft, 
-                                     importsLeft, newXid, previous, 
-                                     previousCount, imported, entry, copied, 
-                                     toCopy, members, cleared, vacuums >>
+                                     snapshot, request, status, oldestInUse, 
+                                     horizon, filler, txnsLeft, subxidsLeft, 
+                                     snapshotsLeft, importsLeft, newXid, 
+                                     previous, previousCount, imported, entry, 
+                                     copied, toCopy, members, cleared, vacuums >>
 
 HorizonKnown(self) == /\ pc[self] = "HorizonKnown"
-                      /\ \E list \in KnownLists(self, "horizon-read-barrier"):
+                      /\ \E list \in KnownLists(mem, self, "horizon-read-barrier"):
                            oldest' = [oldest EXCEPT ![self] = Min(({latestCompletedXid + 1} \cup First(list)) \ {None})]
                       /\ pc' = [pc EXCEPT ![self] = "HorizonXid"]
                       /\ UNCHANGED << xidGenLock, nextXid, exclusive, sharers, 
@@ -2436,7 +2436,7 @@ Drain(self) == /\ pc[self] = "Drain"
                             LET field == mem[b].stores[i].place[1] IN
                               LET slot == mem[b].stores[i].place[2] IN
                                 LET value == mem[b].stores[i].value IN
-                                  /\ mem' = AfterDrain(mem, b, i, InMemory(field, slot), sharers \cup {exclusive})
+                                  /\ mem' = AfterDrain(mem, b, i, InMemory(field, slot), {q \in Backends \cup Vacuums : pc[q] # "Done"})
                                   /\ loadOrder' = AfterOverwrite(loadOrder, b, <<field, slot>>)
                                   /\ IF field = "procXid"
                                         THEN /\ procXid' = [procXid EXCEPT ![slot] = value]

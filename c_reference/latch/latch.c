@@ -1,10 +1,9 @@
 /*
  * latch.c: each STEP follows the access that its label stands for.
  *
- * PostgreSQL's loads and stores are plain. Here they acquire and release, so that
- * every run is an interleaving that can be validated. In C11 and on x86 that does
- * not keep a store before a later load, which is the job of all four barriers.
- * ARMv8's instructions do, so a run there cannot show that one is missing.
+ * PostgreSQL's loads and stores are plain. Those that are stronger here are so only to
+ * keep every run an interleaving that can be validated. The four barriers are the fences
+ * under Has.
  */
 #include "latch/latch.h"
 

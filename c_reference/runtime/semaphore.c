@@ -1,6 +1,5 @@
 #include "runtime/semaphore.h"
 
-#include "runtime/barrier.h"
 #include "runtime/process.h"
 
 void
@@ -12,9 +11,7 @@ PGSemaphoreReset(PGSemaphore *sem)
 void
 PGSemaphoreLock(PGSemaphore *sem)
 {
-    FenceBesideUpdate();
     PGSemaphoreLockExplicit(sem, memory_order_acquire);
-    FenceBesideUpdate();
 }
 
 void
@@ -35,9 +32,7 @@ PGSemaphoreLockExplicit(PGSemaphore *sem, memory_order order)
 void
 PGSemaphoreUnlock(PGSemaphore *sem)
 {
-    FenceBesideUpdate();
     atomic_fetch_add_explicit(&sem->count, 1, memory_order_release);
-    FenceBesideUpdate();
     WakeAll(&sem->count);
 }
 

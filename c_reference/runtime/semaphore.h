@@ -1,4 +1,5 @@
-/* semaphore.h: a counting semaphore. A wait and a post are full barriers, as POSIX's are. */
+/* semaphore.h: a counting semaphore. A wait acquires and a post releases: PostgreSQL counts on no
+ * more. */
 #ifndef PG_SEMAPHORE_H
 #define PG_SEMAPHORE_H
 

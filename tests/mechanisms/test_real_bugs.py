@@ -35,7 +35,7 @@ def check_edited(pgspec, tmp_path):
 
 
 def test_the_semaphore_without_its_barrier_leaves_a_follower_asleep(check_edited):
-    barrier = 'if (Has("sleep-barrier")) { FullBarrier() };'
+    barrier = 'if (Has("sleep-barrier")) { mem := ReadBarrier(mem, self) };'
     assert check_edited("clog/barrier-weak", barrier, "", "--set", "NStrays=0") == "Deadlock"
 
 

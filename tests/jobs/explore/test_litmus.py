@@ -81,7 +81,7 @@ VERDICTS = {
     "taking a lock": ("Wx1 Lx Ry; Wy1 Ly1 Rx", "00", FORBIDDEN),
     "releasing a lock": ("Lx Wx1 Ux Ry; Ly1 Wy1 Uy Rx", "00", FORBIDDEN),
     "a spinlock": ("Wx1 lx ux Ry; Wy1 ly uy Rx", "00", ALLOWED),
-    "a semaphore": ("Wx1 Vx Ry; Vy Wy1 Py Rx", "00", FORBIDDEN),
+    "a semaphore": ("Wx1 Vx Ry; Vy Wy1 Py Rx", "00", ALLOWED),
     "a hook and the stamps": ("Wx1 H Wy1; Ry H Rx", "10", ALLOWED),
     "a wake-up": ("Wx1 N; S Rx", "0", ALLOWED),
 }
