@@ -1,14 +1,20 @@
 """What needs no server."""
 
+import re
+
 import pytest
 from conftest import CATALOGUE, edit
 
 from pgspec.base.errors import InputError
+from pgspec.jobs.check.checking import check_target
+from pgspec.jobs.check.targets import Target
 from pgspec.jobs.drive.stops import directions
+from pgspec.jobs.verify.answers import answers
 from pgspec.project.catalogue import Catalogue
 from pgspec.project.folders import Project
 from pgspec.project.scaffolding import copy_mechanism
 from pgspec.project.server_binding import binding_for, fits, servers_followed
+from pgspec.views.report import write_report
 
 FITS = {name: fit for mechanism in CATALOGUE.mechanisms() for name, fit in fits(mechanism).items()}
 
@@ -28,6 +34,19 @@ def test_a_finding_claims_only_the_servers_of_its_own_models():
     assert [
         each.name for each in snapshot.findings if not each.shipped and servers_followed(snapshot, each.name)
     ] == []
+
+
+def test_the_findings_and_the_report_name_the_servers(warm_bench, tmp_path):
+    models = map(CATALOGUE.model, ("freelist/lost-lap", "checkpoint/no-fpw"))
+    results = [check_target(warm_bench, Target.of_model(model)) for model in models]
+    found = {each.finding.name: each for each in answers([CATALOGUE.mechanism("freelist")], results)}
+    assert "18.6" in found["freelist/lost-lap"].to_json()["servers"]["freelist/lost-lap"]
+    assert found["freelist/refill"].to_json()["servers"] == {}
+    page = write_report(CATALOGUE, results, tmp_path, list(found.values())).read_text()
+    assert page.count("Held against PostgreSQL 15.18, 18.6, in earlier runs.") == 1
+    freelist, checkpoint = re.findall(r'<p class="servers">(.*)</p>', page)
+    assert "<code>freelist/lost-lap</code> on 15.18, 18.6" in freelist
+    assert checkpoint == "No real server has been driven along this spec."
 
 
 def test_a_copy_keeps_the_binding_but_not_its_record(own_project):
