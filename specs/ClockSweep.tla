@@ -238,11 +238,11 @@ LockOldMapping:
 LockVictim:
   LockBufHdr(buf, oldState);
 Invalidate:
-  await Has("mapping-first") \/ MappingFree(oldTag);
-  mappingLock[oldTag] := None;
+  if (Has("mapping-first")) { mappingLock[oldTag] := None };
   if ((oldState.refcount # 1 /\ Has("pin-test")) \/ (oldState.dirty /\ Has("dirty-test"))) {
     UnlockBufHdr(buf, oldState, s)
   } else {
+    await Has("mapping-first") \/ MappingFree(oldTag);
     tag[buf] := None;
     UnlockBufHdr(buf, oldState, Cleared(s));
     table[oldTag] := None;
@@ -771,15 +771,18 @@ LockVictim(self) == /\ pc[self] = "LockVictim"
                                     syncs, previous, retreat, drops, dropState >>
 
 Invalidate(self) == /\ pc[self] = "Invalidate"
-                    /\ Has("mapping-first") \/ MappingFree(oldTag[self])
-                    /\ mappingLock' = [mappingLock EXCEPT ![oldTag[self]] = None]
+                    /\ IF Has("mapping-first")
+                          THEN /\ mappingLock' = [mappingLock EXCEPT ![oldTag[self]] = None]
+                          ELSE /\ TRUE
+                               /\ UNCHANGED mappingLock
                     /\ IF (oldState[self].refcount # 1 /\ Has("pin-test")) \/ (oldState[self].dirty /\ Has("dirty-test"))
                           THEN /\ LET s == IF Has("atomic-unlock") THEN state[buf[self]] ELSE oldState[self] IN
                                     state' = [state EXCEPT ![buf[self]] = [s EXCEPT !.locked = FALSE]]
                                /\ oldState' = [oldState EXCEPT ![self] = Zero]
                                /\ pc' = [pc EXCEPT ![self] = "GiveUp"]
                                /\ UNCHANGED << tag, table, oldTag >>
-                          ELSE /\ tag' = [tag EXCEPT ![buf[self]] = None]
+                          ELSE /\ Has("mapping-first") \/ MappingFree(oldTag[self])
+                               /\ tag' = [tag EXCEPT ![buf[self]] = None]
                                /\ LET s == IF Has("atomic-unlock") THEN state[buf[self]] ELSE oldState[self] IN
                                     state' = [state EXCEPT ![buf[self]] = [(Cleared(s)) EXCEPT !.locked = FALSE]]
                                /\ oldState' = [oldState EXCEPT ![self] = Zero]

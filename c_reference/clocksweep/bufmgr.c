@@ -118,13 +118,14 @@ InvalidateVictimBuffer(BufferDesc *buf, Page *old)
     STEP(LockOldMapping);
     state = AcquireFlag(buf, BM_LOCKED);
     STEP(LockVictim, REFCOUNT(state), USAGECOUNT(state), FLAGS(state));
-    if (!Has("mapping-first"))
+    in_use = (REFCOUNT(state) != 1 && Has("pin-test")) || ((state & BM_DIRTY) && Has("dirty-test"));
+    if (!Has("mapping-first") && !in_use)
         LWLockAcquire(&old->mappingLock, LW_EXCLUSIVE);
     CHECK(old->buf_id == buf->buf_id, "buffer %d has lost its page while pinned", buf->buf_id);
 
-    in_use = (REFCOUNT(state) != 1 && Has("pin-test")) || ((state & BM_DIRTY) && Has("dirty-test"));
     state = in_use ? UnlockBufHdr(buf, state, 0, 0) : ForgetPage(buf, state, old);
-    LWLockRelease(&old->mappingLock);
+    if (Has("mapping-first") || !in_use)
+        LWLockRelease(&old->mappingLock);
     STEP(Invalidate, REFCOUNT(state), USAGECOUNT(state), FLAGS(state));
     return !in_use;
 }
