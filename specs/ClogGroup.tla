@@ -164,7 +164,7 @@ define {
   LoadsInOrder == NoLoadLate(loadOrder)
 }
 
-\* Every operation on an LWLock is one, as is every atomic operation.
+\* Every operation on an LWLock is one, as is every atomic read-modify-write.
 macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self); loadOrder := AfterBarrier(loadOrder, self) }
 
 macro Acquire(bank) { await Free(bank); exclusive[bank] := self; held := bank; FullBarrier() }

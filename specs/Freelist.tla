@@ -100,8 +100,8 @@ AtomicHand == Design = "atomic-hand"
 Refills(writer) == SplitLock /\ writer = Bgwriter
 Appends(writer) == OneLock \/ Refills(writer)
 
-\* Only "atomic-hand" loads what another can change meanwhile. Every store is atomic, or is
-\* released with its lock in the same step. So none is buffered, and none can pass a load.
+\* Only "atomic-hand" loads these without a lock. Their stores are atomic or under the spinlock, and
+\* are taken to arrive at once. The latch and PeekLink's load are not reordered.
 WeakVariables == {"hand", "firstFreeBuffer"}
 Cpus == IF Memory = "weak" THEN Backends \cup Writers \cup Droppers ELSE {}
 

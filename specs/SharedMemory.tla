@@ -59,6 +59,7 @@ Store(p, barrier, place, value) ==
 
 \* A load, as the set of each [value, mem] that it may give. To use Test is to promise,
 \* unchecked, that the compiled code branches on the value before its next store.
+\* Use Load if a spinlock comes next, for a branch does not hold back the loads under it.
 Test(p, barrier, place) ==
   LET before == Accessed(Fenced(mem, p, barrier), p)
   IN {[value |-> load.value, mem |-> [before EXCEPT !.cpus = load.mem]] :
@@ -91,7 +92,7 @@ SpinLockRelease(p, lock) ==
   ELSE LET m == Store(p, "none", lock, 0)
        IN [m EXCEPT !.cpus[p].stores[Len(m.cpus[p].stores)] = @ @@ [releases |-> TRUE], !.loads = mem.loads]
 
-\* An atomic operation, which is a full barrier too, finds Latest and leaves `value`.
+\* An atomic read-modify-write, which is a full barrier too, finds Latest and leaves `value`.
 Latest(p, place) == InMain(Flushed(mem, p), place)
 Exchange(p, place, value) == Fenced(Accessed(Store(p, "full", place, value), p), p, "full")
 

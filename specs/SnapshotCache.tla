@@ -246,7 +246,7 @@ define {
   LoadsInOrder == NoLoadLate(loadOrder)
 }
 
-\* Every operation on an LWLock is one, as is every atomic operation.
+\* Every operation on an LWLock is one, as is every atomic read-modify-write.
 macro FullBarrier() { await Drained(mem, self); mem := ReadBarrier(mem, self); loadOrder := AfterBarrier(loadOrder, self) }
 
 \* A store that waits in the buffer, after a write barrier if `fenced`.
@@ -276,7 +276,8 @@ macro StoreValid() {
   if (Memory = "sc") { cacheValid := TRUE } else { Put(Has("write-barrier"), "valid", 0, 1) }
 }
 
-\* These four run under the exclusive lock, which hides the order of their stores.
+\* These four run under the exclusive lock, which hides the order of their stores. Most go straight to
+\* main memory and leave nothing stale, which is sound only while that lock is a barrier.
 macro Invalidate(safeguard) {
   if (Has(safeguard) /\ Design = "shared-cache") {
     filler := None;

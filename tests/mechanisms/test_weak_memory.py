@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from conftest import CATALOGUE
 
 from pgspec.engines.tlc.job import TlcJob
 from pgspec.engines.tlc.running import run_tlc
@@ -92,6 +93,8 @@ LOCKED = {
     "SB+relock": Litmus("lock:1 x=1 unlock:1 lock:1 y unlock:1 | y=1 mb x", (0, 0), WEAK),
     "MP+one-lock": Litmus("lock:1 x=1 y=1 unlock:1 | lock:1 y x unlock:1", (1, 0), NEVER),
     "relock-excludes": Litmus("lock:1 unlock:1 lock:1 x=1 x=2 unlock:1 | lock:1 x unlock:1", (1,), NEVER),
+    # ARM allows this one, so LoadsInOrder must fail.
+    "MP+lock": Litmus("x=1 wmb y=1 | y lock:1 x unlock:1", (1, 0), NEVER),
     "swap-is-atomic": Litmus("swap:x | swap:x", (0, 0), NEVER),
     "SB+swaps": Litmus("swap:x y | swap:y x", (0, 0, 0, 0), NEVER),
 }
@@ -178,7 +181,7 @@ def test_spinlocks_and_exchanges_are_just_this_strong(name, ready_made):
 
 
 def test_load_order_fails_just_where_a_store_could_pass_a_load(ready_made):
-    assert ready_made["weak"][1] == {"LB", "S+wmb", "WRC", "WRC+rmb"}
+    assert ready_made["weak"][1] == {"LB", "S+wmb", "WRC", "WRC+rmb", "MP+lock"}
 
 
 def test_load_order_fails_in_a_spec_once_a_slot_is_filled_under_its_reader(pgspec, tmp_path):
@@ -187,3 +190,22 @@ def test_load_order_fails_in_a_spec_once_a_slot_is_filled_under_its_reader(pgspe
     settings = [f"--set={each}" for each in constants.split()]
     (result,) = pgspec("check", "snapshot/subxids-weak", "--config", "order.cfg", *settings, "--json").results
     assert result["property"] == "LoadsInOrder"
+
+
+@pytest.mark.parametrize(
+    ("failing", "holding"),
+    [
+        ("clog/no-barrier-weak", "barrier-weak no-barrier-tso"),
+        ("freelist/early-hand-weak", "hand-weak"),
+        ("snapshot/no-subxid-write-barrier-weak", "subxids-weak no-subxid-barriers-tso"),
+        ("snapshot/no-subxid-read-barrier-weak", "subxids-weak no-subxid-barriers-tso"),
+        ("snapshot/no-known-write-barrier-weak", "standby-weak no-known-barriers-tso"),
+        ("snapshot/no-known-read-barrier-weak", "standby-weak no-known-barriers-tso"),
+    ],
+)
+def test_a_model_that_holds_is_large_enough_to_miss_its_barrier(failing, holding):
+    """`verify` checks the verdicts. This ties them together."""
+    failing, aside = CATALOGUE.model(failing), {"Omit": None, "Memory": None}
+    for model in map(failing.mechanism.models.get, holding.split()):
+        assert model.config.constants | aside == failing.config.constants | aside
+        assert failing.property in model.config.checked
