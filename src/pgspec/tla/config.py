@@ -52,6 +52,9 @@ class Config:
         """Less the keywords that match this pattern, and what is listed under them."""
         return self._blanked(self._under(keyword))
 
+    def without_invariant(self, name: str) -> "Config":
+        return self._blanked(entry for entry in self._under("INVARIANTS?") if entry.name == name)
+
     def with_lines(self, *lines: str) -> "Config":
         return replace(self, text="\n".join([self.text.rstrip(), *lines, ""]))
 

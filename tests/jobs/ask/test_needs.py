@@ -49,3 +49,15 @@ def test_an_omission_that_tlc_cannot_evaluate_is_undecided_and_spoils_no_other(t
     needs = find_needs(bench, bench.catalogue.model("latch/weak"), {"Memory": "tso", "NPosts": "2"})
     assert [need.verdict for need in needs] == [*["needed"] * 4, "undecided"]
     assert "Under tso, only these are reordered: work, is_set, maybe_sleeping." in needs_notes(needs)
+
+
+def test_a_doubt_about_the_memory_model_is_neither_a_need_nor_a_pass(tmp_path, monkeypatch):
+    root = copy_mechanism("latch", tmp_path / "project")
+    edit(root / "models/latch/weak.cfg", "NoLostWakeup", "Doubt NoLostWakeup")
+    edit(root / "models/latch/MCLatch.tla", "IdleActions ==", 'Doubt == pc[1] = "Post"\nIdleActions ==')
+    monkeypatch.setattr("pgspec.jobs.ask.needs.LOADS_IN_ORDER", "Doubt")
+    monkeypatch.setattr(Mechanism, "safeguards", ["set-barrier", "recheck"])
+    bench = Workbench(Project(root), out=tmp_path)
+    barrier, recheck = find_needs(bench, bench.catalogue.model("latch/weak"), {"Memory": "sc"})
+    assert barrier.verdict == "undecided" and "a store could pass a load" in barrier.problem
+    assert (recheck.verdict, recheck.check.violated) == ("needed", "NoLostWakeup")

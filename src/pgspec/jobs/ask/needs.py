@@ -12,6 +12,8 @@ from pgspec.project.mechanism import Model
 from pgspec.tla.config import Settings
 from pgspec.tla.values import format_value
 
+LOADS_IN_ORDER = "LoadsInOrder"  # Of WeakMemory. Its failure is a doubt, and shows no need.
+
 
 @dataclass(frozen=True)
 class Need:
@@ -50,6 +52,15 @@ def _size(result: CheckResult) -> tuple[int | None, int | None]:
     return result.distinct_states, result.generated_states
 
 
+def _judged(bench: Workbench, target: Target) -> CheckResult:
+    """Any doubt of a "holds" is among its problems."""
+    result, doubts = check_target(bench, target), []
+    if result.violated == LOADS_IN_ORDER:
+        result = check_target(bench, replace(target, config=target.config.without_invariant(LOADS_IN_ORDER)))
+        doubts = [f"a store could pass a load, which the memory model leaves out ({LOADS_IN_ORDER})"]
+    return replace(result, problems=(*doubts, *result.warnings)) if result.verdict == "holds" else result
+
+
 class _Inquiry:
     def __init__(self, bench: Workbench, model: Model, settings: Settings) -> None:
         self.bench, self.model, self.settings = bench, model, settings
@@ -67,17 +78,12 @@ class _Inquiry:
         changes |= {"Memory": memory} if self.known_memories else {}
         target = Target.of_model(self.model).with_settings({**self.settings, **changes})
         try:
-            result = check_target(self.bench, replace(target, modest=True, watched=False))
+            return _judged(self.bench, replace(target, modest=True, watched=False))
         except InputError as error:  # Without a safeguard, a step may index outside an array.
             if not safeguards:
                 raise
             problem = f"without {safeguards[0]}, {str(error).splitlines()[0][:300]}"
             return replace(self.whole[memory], verdict="undecided", problems=(problem,))
-        return (
-            replace(result, problems=(*result.problems, *result.warnings))
-            if result.verdict == "holds"
-            else result
-        )
 
     def run(self) -> None:
         self.whole = dict(
@@ -92,7 +98,7 @@ class _Inquiry:
         whole = self.whole[memory]
         if whole.violated:
             return f"under {memory}, {whole.violated} is violated with none of these omitted"
-        return "; ".join(whole.problems) or None
+        return "; ".join(whole.problems) if whole.verdict == "undecided" else None
 
     def _is_reached(self, safeguard: str) -> bool:
         """A barrier changes nothing on a strong memory, but shows on a weaker one."""
