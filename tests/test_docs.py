@@ -24,7 +24,7 @@ def commands(group, prefix=""):
 @pytest.mark.parametrize("name", dict(commands(pgspec)))
 def test_every_command_and_option_is_in_the_reference(name):
     page, command = (ROOT / "docs/commands.md").read_text(), dict(commands(pgspec))[name]
-    assert re.search(rf"^\| `{name}\b", page, re.M)
+    assert re.search(rf"^\| (`[^`]*`, )*`{name}\b", page, re.M)
     for option in command.params:
         if isinstance(option, click.Option):
             assert any(re.search(rf"[` \[]{flag}[` \]]", page) for flag in option.opts), option.opts
