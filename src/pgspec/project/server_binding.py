@@ -20,6 +20,7 @@ class Label:
     returns: str  # What the call must answer in the end, after what earlier steps have said
     unsettled: str  # Fields that are not compared until the process's next step
     played: bool  # The server has no such step, so the extension stores its outcome.
+    untried: bool  # The server would not just wait here, so a blocked process is left alone.
     table: Table  # For errors
 
 
@@ -67,12 +68,13 @@ class ServerBinding:
 def _label(labels: Table, name: str) -> Label:
     """A string alone is `ends`."""
     if isinstance(ends := labels.items[name], str):
-        return Label("", "", ends, "", "", played=False, table=labels)
+        return Label("", "", ends, "", "", played=False, untried=False, table=labels)
     table = labels.table(name)
     keys = ("call", "sql", "ends", "returns", "unsettled")
-    table.allow([*keys, "played"])
+    table.allow([*keys, "played", "untried"])
     texts = {key: table.optional(key, str) or "" for key in keys}
-    return Label(**texts, played=bool(table.optional("played", bool)), table=labels)
+    played, untried = (bool(table.optional(key, bool)) for key in ("played", "untried"))
+    return Label(**texts, played=played, untried=played or untried, table=labels)
 
 
 def _damage(table: Table) -> Damage:

@@ -139,7 +139,7 @@ class Walker:
         backend = self._stage.backends[process]
         edge = next((edge for number in rest if (edge := self._graph.edges[number]).process == process), None)
         query, stops, *_ = self._directions(edge) if edge else ("", ())
-        if (edge and self._label(edge.label).played) or not (backend.in_call or query):
+        if (edge and self._label(edge.label).untried) or not (backend.in_call or query):
             return
         if not backend.in_call:
             self._stage.begin(process, query)
