@@ -41,7 +41,7 @@ class Fit:
 
     first: int
     last: int
-    slow: bool  # It is replayed only by name.
+    by_name: bool  # The name of its mechanism does not stand for it.
     ran_on: tuple[str, ...]  # The versions on which it has been replayed in full
     findings: tuple[str, ...]  # Those that this speaks for
     hint: str  # For a mismatch
@@ -91,11 +91,11 @@ def _damage(table: Table) -> Damage:
 
 
 def _fit(mechanism: Mechanism, table: Table) -> Fit:
-    table.allow(["first", "last", "slow", "ran_on", "findings", "hint", "damage"])
+    table.allow(["first", "last", "by_name", "ran_on", "findings", "hint", "damage"])
     return Fit(
         first=table.optional("first", int) or 0,
         last=table.optional("last", int) or 999,
-        slow=bool(table.optional("slow", bool)),
+        by_name=bool(table.optional("by_name", bool)),
         ran_on=table.strings("ran_on"),
         findings=tuple(f"{mechanism.name}/{name}" for name in table.strings("findings")),
         hint=table.optional("hint", str) or "",

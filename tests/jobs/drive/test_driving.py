@@ -101,11 +101,15 @@ def test_the_command_takes_every_edge_and_has_the_keys_of_replay(pgspec, server)
 def test_a_mechanism_stands_for_the_models_of_that_version(bench):
     def names(version):
         return {
-            model.name for model in fitting_models(bench, ["clog", "snapshot"], Installation(Path(), version))
+            model.name
+            for model in fitting_models(
+                bench, ["clog", "freelist", "snapshot"], Installation(Path(), version)
+            )
         }
 
     assert names("15.1") - names("18.1") == {"clog/refines-reader"}
-    assert names("18.1") ^ names("20devel") == {"snapshot/import", "snapshot/import-shared-lock"}
+    assert names("18.1") - names("20devel") == {"freelist/refines-atomic-hand", "freelist/lost-lap"}
+    assert "snapshot/scan" in names("18.1") and "snapshot/import" not in names("18.1")
 
 
 def run_script(script, server):

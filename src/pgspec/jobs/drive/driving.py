@@ -175,7 +175,7 @@ def fitting_models(bench: Workbench, names: Sequence[str], installation: Install
         name
         for mechanism in bench.catalogue.wholly_named(names)
         for name, fit in fits(mechanism).items()
-        if fit.first <= installation.major <= fit.last and not fit.slow
+        if fit.first <= installation.major <= fit.last and not fit.by_name
     }
     if models := [model for model in bench.catalogue.models(names) if model.name in {*names, *fitting}]:
         return models
