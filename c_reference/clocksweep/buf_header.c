@@ -1,9 +1,8 @@
 /*
  * buf_header.c: a buffer's state word and its two locks. Where PostgreSQL spins, this sleeps.
  *
- * The state words and the hand are memory_order_seq_cst throughout, as PostgreSQL's updates are
- * full barriers. With only acquires and releases, some runs are no interleaving of the spec's
- * steps.
+ * PostgreSQL's updates of the state words and the hand are all full barriers. Here each access
+ * has the weakest order with which every run is still an interleaving of the spec's steps.
  */
 #include "clocksweep/buf_internals.h"
 
@@ -32,7 +31,7 @@ WaitUntilValid(BufferDesc *buf)
 {
     unsigned state;
 
-    while (!((state = atomic_load(&buf->state)) & BM_VALID))
+    while (!((state = atomic_load_explicit(&buf->state, memory_order_relaxed)) & BM_VALID))
         WaitWhileEqual(&buf->state, state);
     return state;
 }
@@ -43,7 +42,7 @@ AcquireFlag(BufferDesc *buf, unsigned flag)
 {
     unsigned state;
 
-    while ((state = atomic_fetch_or(&buf->state, flag)) & flag)
+    while ((state = atomic_fetch_or_explicit(&buf->state, flag, memory_order_acquire)) & flag)
         WaitWhileSet(buf, flag);
     return state;
 }
@@ -56,7 +55,9 @@ UnlockBufHdr(BufferDesc *buf, unsigned state, unsigned set_bits, unsigned unset_
 
     state |= BM_LOCKED;
     if (Has("atomic-unlock"))
-        while (!atomic_compare_exchange_weak(&buf->state, &state, (state & kept) | set_bits))
+        while (!atomic_compare_exchange_weak_explicit(&buf->state, &state,
+                                                      (state & kept) | set_bits,
+                                                      memory_order_release, memory_order_relaxed))
             continue;
     else
         state = atomic_exchange(&buf->state, (state & kept) | set_bits);

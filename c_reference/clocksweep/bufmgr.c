@@ -15,7 +15,8 @@ AddPin(BufferDesc *buf, unsigned *state)
     if (USAGECOUNT(pinned) < BM_MAX_USAGE_COUNT)
         pinned += BUF_USAGECOUNT_ONE;
     if (Has("pin-cas"))
-        return atomic_compare_exchange_strong(&buf->state, state, pinned);
+        return atomic_compare_exchange_strong_explicit(&buf->state, state, pinned,
+                                                       memory_order_acquire, memory_order_relaxed);
     *state = atomic_exchange(&buf->state, pinned);
     return true;
 }
@@ -83,7 +84,7 @@ TerminateBufferIO(BufferDesc *buf, unsigned set_bits, unsigned unset_bits)
 static bool
 FlushVictim(BufferDesc *buf, Page *old)
 {
-    unsigned state = atomic_fetch_or(&buf->state, BM_CONTENT_LOCKED);
+    unsigned state = atomic_fetch_or_explicit(&buf->state, BM_CONTENT_LOCKED, memory_order_acquire);
     bool locked = !(state & BM_CONTENT_LOCKED);
 
     if (locked)
@@ -223,7 +224,8 @@ ModifyBuffer(BufferPool *pool, BufferDesc *buf, int page)
 
     do
         state = WaitWhileSet(buf, BM_LOCKED);
-    while (!atomic_compare_exchange_weak(&buf->state, &state, state | BM_DIRTY));
+    while (!atomic_compare_exchange_weak_explicit(&buf->state, &state, state | BM_DIRTY,
+                                                  memory_order_relaxed, memory_order_relaxed));
     STEP(MarkDirty, REFCOUNT(state), USAGECOUNT(state), FLAGS(state));
 }
 

@@ -17,7 +17,9 @@ WrapHand(BufferPool *pool, unsigned *expected)
 
     LWLockAcquire(&control->buffer_strategy_lock, LW_EXCLUSIVE);
     if (Has("wrap-cas"))
-        success = atomic_compare_exchange_strong(&control->nextVictimBuffer, expected, wrapped);
+        success =
+            atomic_compare_exchange_strong_explicit(&control->nextVictimBuffer, expected, wrapped,
+                                                    memory_order_acquire, memory_order_relaxed);
     else
         *expected = atomic_exchange(&control->nextVictimBuffer, wrapped);
     if (success)
@@ -32,7 +34,7 @@ unsigned
 ClockSweepTick(BufferPool *pool)
 {
     atomic_uint *hand = &pool->strategy.nextVictimBuffer;
-    unsigned victim = atomic_fetch_add(hand, 1);
+    unsigned victim = atomic_fetch_add_explicit(hand, 1, memory_order_acq_rel);
     unsigned expected = victim + 1;
 
     pool->ticks[MyProcess()]++;
@@ -101,7 +103,7 @@ StrategySyncStart(BufferPool *pool)
     unsigned nextVictimBuffer, completePasses;
 
     LWLockAcquire(&control->buffer_strategy_lock, LW_EXCLUSIVE);
-    nextVictimBuffer = atomic_load(&control->nextVictimBuffer);
+    nextVictimBuffer = atomic_load_explicit(&control->nextVictimBuffer, memory_order_relaxed);
     completePasses = control->completePasses;
     LWLockRelease(&control->buffer_strategy_lock);
     STEP(SyncStart, nextVictimBuffer, completePasses);

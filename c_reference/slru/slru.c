@@ -91,7 +91,7 @@ SlruRecentlyUsed(Slru *slru, SlruSlot *slot)
 static void
 SlruRecentlyUsedShared(Slru *slru, SlruSlot *slot)
 {
-    unsigned count = atomic_load(&slru->cur_lru_count);
+    unsigned count = atomic_load_explicit(&slru->cur_lru_count, memory_order_acquire);
     bool newest;
 
     STEP(LoadCur);

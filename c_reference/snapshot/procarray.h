@@ -33,7 +33,8 @@ typedef struct SnapshotData
 
 /*
  * What a scan reads of every entry, kept dense. The owner stores to these with
- * no ProcArrayLock, so such stores are releases and a scan's loads are acquires.
+ * no ProcArrayLock. PostgreSQL orders only the count of subxids. Any other order
+ * here is to keep each run an interleaving of the spec's steps.
  */
 typedef struct PGXACT
 {
