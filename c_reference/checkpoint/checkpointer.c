@@ -26,7 +26,7 @@ PhaseForCheckpointer(void)
 {
     if (!Has("restartpoint-recheck") && RestartpointDue())
         return PHASE_RECOVERY;
-    return atomic_load_explicit(&cluster.phase, memory_order_acquire);
+    return atomic_load_explicit(&cluster.phase, memory_order_relaxed);
 }
 
 Phase

@@ -174,7 +174,7 @@ ClockSweepTick(BufferPool *pool)
     if (pool->settings.design == ATOMIC_HAND)
     {
         /* The ordering keeps the tick behind the unlocked look at the list. */
-        hand = (int)atomic_fetch_add_explicit(&pool->nextVictimBuffer, 1, memory_order_acq_rel);
+        hand = (int)atomic_fetch_add_explicit(&pool->nextVictimBuffer, 1, memory_order_release);
         pool->ticks[MyProcess()]++;
     }
     else

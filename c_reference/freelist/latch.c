@@ -2,6 +2,7 @@
 
 #include "runtime/process.h"
 
+/* Relaxed will do: it is one word, and all that it stands for is under locks. */
 #define IS_SET 1U
 #define ONE_SETTER 2U
 
@@ -14,20 +15,20 @@ InitLatch(Latch *latch, int setters)
 void
 SetLatch(Latch *latch)
 {
-    if ((atomic_fetch_or_explicit(&latch->state, IS_SET, memory_order_release) & IS_SET) == 0)
+    if ((atomic_fetch_or_explicit(&latch->state, IS_SET, memory_order_relaxed) & IS_SET) == 0)
         WakeAll(&latch->state);
 }
 
 void
 ResetLatch(Latch *latch)
 {
-    atomic_fetch_and_explicit(&latch->state, ~IS_SET, memory_order_acquire);
+    atomic_fetch_and_explicit(&latch->state, ~IS_SET, memory_order_relaxed);
 }
 
 void
 DisownLatch(Latch *latch)
 {
-    if (atomic_fetch_sub_explicit(&latch->state, ONE_SETTER, memory_order_release) == ONE_SETTER)
+    if (atomic_fetch_sub_explicit(&latch->state, ONE_SETTER, memory_order_relaxed) == ONE_SETTER)
         WakeAll(&latch->state);
 }
 
@@ -36,7 +37,7 @@ WaitLatch(Latch *latch)
 {
     for (;;)
     {
-        unsigned state = atomic_load_explicit(&latch->state, memory_order_acquire);
+        unsigned state = atomic_load_explicit(&latch->state, memory_order_relaxed);
 
         if (state == 0 || (state & IS_SET) != 0)
             return state != 0;

@@ -336,7 +336,7 @@ ProcArrayClearTransaction(ProcArray *array, PGPROC *proc)
     }
 
     /* No lock is needed: whatever a scan misses here, it finds in the dummy. */
-    atomic_store_explicit(&pgxact->xid, InvalidTransactionId, memory_order_release);
+    atomic_store_explicit(&pgxact->xid, InvalidTransactionId, memory_order_relaxed);
     STEP(DisownXid);
     atomic_store_explicit(&pgxact->nxids, 0, memory_order_release);
     STEP(DisownSubxids);
@@ -378,7 +378,7 @@ ProcArrayInstallImportedXmin(ProcArray *array, PGPROC *proc, TransactionId xmin,
     LWLockAcquire(&array->procArrayLock, mode);
     STEP(ImportLock);
 
-    sourceXmin = atomic_load_explicit(&array->allPgXact[source].xmin, memory_order_acquire);
+    sourceXmin = atomic_load_explicit(&array->allPgXact[source].xmin, memory_order_relaxed);
     covered = sourceXmin != InvalidTransactionId && sourceXmin <= xmin;
     STEP(TestSource, source, sourceXmin);
     if (covered)

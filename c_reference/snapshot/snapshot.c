@@ -117,7 +117,7 @@ GetCachedSnapshot(ProcArray *array, SnapshotData *snapshot)
     TransactionId *restrict xip = snapshot->xip;
     bool valid =
         atomic_load_explicit(&array->cachedSnapshotValid,
-                             Has("read-barrier") ? memory_order_acquire : memory_order_relaxed);
+                             Has("read-barrier") ? memory_order_seq_cst : memory_order_relaxed);
 
     STEP(TestValid, valid);
     if (!valid)
