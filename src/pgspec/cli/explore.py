@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pgspec.cli.completion import EXPLORATIONS
+from pgspec.cli.completion import EXPLORATIONS, SAFEGUARDS
 from pgspec.cli.options import bench_options, json_option, set_option, workbench
 from pgspec.cli.output import finish
 from pgspec.jobs.explore.exploring import Changes, explore_named
@@ -18,7 +18,9 @@ from pgspec.tla.config import Settings
 @click.option("--seed", type=int, metavar="S", help="For every choice.  [default: 1]")
 @click.option("--exhaustive", is_flag=True, help="Run every execution, which takes a tiny workload.")
 @click.option("--sample", type=int, metavar="N", help="Rounds to validate of each kind.  [default: 20]")
-@click.option("--omit", multiple=True, metavar="SAFEGUARD", help="Leave these out of the C.")
+@click.option(
+    "--omit", multiple=True, metavar="SAFEGUARD", shell_complete=SAFEGUARDS, help="Leave these out of the C."
+)
 @set_option
 @bench_options
 @json_option

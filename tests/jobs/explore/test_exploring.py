@@ -17,6 +17,7 @@ from pgspec.jobs.workbench import Workbench
 from pgspec.project.folders import Project
 from pgspec.project.scaffolding import add_mechanism
 from pgspec.views.forms import tell
+from pgspec.views.report import write_report
 from pgspec.views.summary import summarize
 
 WEAK_COUNTEREXAMPLES = [
@@ -154,6 +155,8 @@ def test_a_planned_omission_must_fail(explore, queue):
     manifest.write_text(manifest.read_text() + plans)
     result = explore(queue, "queue/bare")
     assert (result.verdict, result.status) == ("failed", Status.OK)
+    report = write_report(Workbench(Project(queue)).catalogue, [result], queue / "report").read_text()
+    assert "omits read-barrier and so must fail" in report and "was stale" in report
     edit(queue / "c_reference/queue/queue.c", 'Has("read-barrier")', "true")
     assert explore(queue, "queue/bare").status is Status.UNEXPECTED
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from pgspec.base.errors import ToolError
@@ -34,7 +35,8 @@ class TimedOut(Exception):
 
 @cache
 def versions() -> str:
-    return f"z3 {version('z3-solver')} and cvc5 {version('cvc5')}"
+    cvc5 = f"cvc5 {version('cvc5')}" if find_spec("cvc5") else "no cvc5"
+    return f"z3 {version('z3-solver')} and {cvc5}"
 
 
 class Solver:

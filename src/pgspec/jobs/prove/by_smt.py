@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pgspec.base.errors import ToolError
 from pgspec.engines.smt.deciding import Session
 from pgspec.engines.smt.queries import Encoding
 from pgspec.engines.smt.solvers import TimedOut, solvers, versions
@@ -71,5 +72,7 @@ def prove_by_smt(bench: Workbench, proof: CoreProof, obligations: Sequence[Oblig
                         result = _prove(session, proof, encoding, obligation, result)
                 except TimedOut:
                     result = replace(result, problem="timed out")
+                except ToolError as error:  # Such as a system that has no cvc5
+                    result = replace(result, problem=str(error))
             results.append(replace(result, seconds=time.monotonic() - began))
     return results
