@@ -95,7 +95,7 @@ WaitLatch(Latch *latch)
         STEP(TestLatch, seen);
         if (!seen)
             seen = SleepUnlessSet(latch);
-        atomic_store_explicit(&latch->maybe_sleeping, false, memory_order_release);
+        atomic_store_explicit(&latch->maybe_sleeping, false, memory_order_relaxed);
         /* PostgreSQL needs no barrier here. Without it a setter could signal in vain, as in no
          * interleaving. */
         atomic_thread_fence(memory_order_seq_cst);
