@@ -38,6 +38,7 @@ AddEvent(int process)
         Undecided(TOO_LONG);
     event = &execution.events[execution.numEvents++];
     *event = (Event){.process = process,
+                     .epoch = execution.knows[process].before.of[process],
                      .id = previous != NULL ? previous->id + 1 : (uint64_t)process << 56};
     *(previous != NULL ? &previous->next : &execution.first[process]) = event;
     Digest(event, 0);

@@ -68,6 +68,7 @@ typedef struct Event
 {
     int process;
     uint64_t id;
+    uint32_t epoch; /* its process's own time */
     Site site;
     const Word *word;
     Store *read, *written;

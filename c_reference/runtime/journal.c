@@ -14,6 +14,7 @@ typedef struct Log
         *entries; /* until they are written, a step has the numbers of its first and last events */
     int length;
     const Event *beforeStep;
+    Clock known, told; /* what happened before the step under way, and before the last one */
 } Log;
 
 static Log logs[MAX_EXPLORED + 1];
@@ -46,6 +47,27 @@ NoteStepBegins(int process)
         execution.last[process]->endsRun = true;
 }
 
+/*
+ * In place of stamps, which would be fences: a step follows those whose accesses happen before it.
+ * Process p's clock is -p. Without these a search of the round's orders would seldom end.
+ */
+static void
+NoteHappensBefore(const Event *first, const Event *hook)
+{
+    int p = hook->process;
+    uint32_t epoch = hook->epoch;
+
+    for (; first != hook; first = first->next)
+        if (first->word != NULL)
+            epoch = first->epoch;
+    Append(p, (Entry){ENTRY_PUBLISH, NULL, -p, epoch});
+    for (int q = 1; q <= execution.numProcesses; q++)
+        if (q != p && logs[p].known.of[q] > logs[p].told.of[q])
+            Append(p, (Entry){ENTRY_OBSERVE, NULL, -q, logs[p].known.of[q]});
+    logs[p].told = logs[p].known;
+    logs[p].known = execution.knows[p].before;
+}
+
 void
 NoteStep(const Event *hook, const Step *step)
 {
@@ -55,6 +77,7 @@ NoteStep(const Event *hook, const Step *step)
     /* A step takes effect at an access, and not at a choice before it. */
     while (first != hook && first->read == NULL && first->written == NULL && !first->joinsAll)
         first = first->next;
+    NoteHappensBefore(first, hook);
     for (int i = 0; i < step->count; i++)
         Append(p, (Entry){ENTRY_VALUE, NULL, step->values[i], 0});
     Append(p, (Entry){ENTRY_STEP, step->label, first - execution.events, hook - execution.events});

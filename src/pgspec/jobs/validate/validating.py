@@ -20,6 +20,7 @@ from pgspec.tla.values import Value, to_json
 # In events: the most that one JVM takes well in each pass, and the fewest that are worth another
 SEQUENCE_BATCH, SEARCH_BATCH, WORTH_A_JVM = 5_000_000, 250_000, 20_000
 DIAGNOSIS_STATES = 30_000
+EXPLORED_STATES = 50_000  # For a round of an exploration
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,16 @@ def _search_damaged(search: Search, round_: Round) -> tuple[Found, Rejection]:
     return found, diagnose(search, round_, explained, hinted)
 
 
+def _search_fully(search: Search, rounds: Sequence[Round]) -> Found:
+    budget = EXPLORED_STATES * len(rounds) if rounds[0].explored else None
+    found = search.explain(rounds, hinted=False, budget=budget)
+    if found.gave_up and found.unexplained:
+        explored = found.unexplained[0][0].explored
+        about = " ".join(explored.sentences if explored else ())
+        raise ToolError(f"no behaviour was found for a round in {budget:,} states: try less work. {about}")
+    return found
+
+
 def _search(search: Search) -> tuple[Sequence[Followed | Found], Rejection | None]:
     """Each pass tries more orders than the one before, for the rounds that are still unexplained."""
     if damaged := search.recording.distinct.where(lambda entry: entry.is_damaged):
@@ -122,7 +133,7 @@ def _search(search: Search) -> tuple[Sequence[Followed | Found], Rejection | Non
     found = _search_with_hints(search, rest)
     # Only the full search can reject a round.
     for batch in _growing_batches([round_ for each in found for round_, _ in each.unexplained]):
-        found.append(search.explain(batch, hinted=False))
+        found.append(_search_fully(search, batch))
         if found[-1].unexplained:
             return [*followed, *found], diagnose(search, *found[-1].unexplained[0], hinted=False)
     return [*followed, *found], None
