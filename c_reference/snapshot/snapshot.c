@@ -63,7 +63,7 @@ static void
 KnownAssignedXidsGetAndSetXmin(ProcArray *array, SnapshotData *snapshot)
 {
     int head = atomic_load_explicit(&array->headKnownAssignedXids, Has("known-read-barrier")
-                                                                       ? memory_order_seq_cst
+                                                                       ? memory_order_acquire
                                                                        : memory_order_relaxed);
 
     for (int i = array->tailKnownAssignedXids; i < head; i++)
@@ -298,7 +298,7 @@ static TransactionId
 KnownAssignedXidsGetOldestXmin(ProcArray *array)
 {
     int head = atomic_load_explicit(&array->headKnownAssignedXids, Has("horizon-read-barrier")
-                                                                       ? memory_order_seq_cst
+                                                                       ? memory_order_acquire
                                                                        : memory_order_relaxed);
     int tail = array->tailKnownAssignedXids;
 
