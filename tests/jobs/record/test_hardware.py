@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-from dataclasses import replace
 
 import pytest
 from conftest import CATALOGUE, ROOT, edit
@@ -133,11 +132,11 @@ def test_bsd_make_hands_over_to_gnu_make(tmp_path, goals):
 def test_the_recording_without_delays_is_long_only_if_it_shows_damage(own_project, tmp_path):
     def recorded():
         bench = Workbench(Project(own_project), out=tmp_path)
-        plan = replace(bench.catalogue.mechanism("clog").recordings["group"], rounds=5)
+        plan = bench.catalogue.mechanism("clog").recordings["group"]
         return record_and_validate(bench, plan.undelayed()).validation
 
     sound = recorded()
-    assert (sound.verdict, sound.rounds) == ("accepted", 1)
+    assert (sound.verdict, sound.rounds) == ("accepted", 5)
     late = 'EndRound(void)\n{\n    static int rounds;\n    CHECK(++rounds != 90, "late");'
     edit(own_project / "c_reference/clog/driver.c", "EndRound(void)\n{", late)
     assert recorded().rejection.round == 90

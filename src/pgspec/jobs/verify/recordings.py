@@ -1,6 +1,5 @@
 """The recordings that a manifest plans, made on this hardware and validated."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +10,8 @@ from pgspec.jobs.workbench import Workbench
 from pgspec.project.mechanism import RecordingPlan
 
 RECORDING_ATTEMPTS = 3
-# Without delays a race is rare, and a round cheap to run but not to validate. In times the planned rounds:
-UNDELAYED_RUN, UNDELAYED_VALIDATED = 20, 0.05
+# Without delays a race is rare, and a round cheap to run but not to validate.
+UNDELAYED_RUN, UNDELAYED_VALIDATED = 2000, 5
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,7 @@ def _too_thin(plan: RecordingPlan, validation: ValidateResult) -> str | None:
 def _without_delays(bench: Workbench, plan: RecordingPlan, file: Path) -> RecordingResult:
     """Delays hide races that need two threads at full speed. The long run is kept if it shows damage."""
     try:
-        for times in (UNDELAYED_RUN, UNDELAYED_VALIDATED):
-            rounds = math.ceil(plan.rounds * times)
+        for rounds in (UNDELAYED_RUN, UNDELAYED_VALIDATED):
             if record(bench, plan.mechanism, file, rounds, constants=plan.constants, delays=False):
                 break
     except ToolError as error:

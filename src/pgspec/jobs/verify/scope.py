@@ -21,7 +21,8 @@ class Scope:
         replayed = [model for model in wanted if not why_not_replayable(model)]
         explored = [*mechanism.explorations.values()] if mechanism.has_explorer else []
         plans = mechanism.recordings.values()
-        return Scope(models, replayed, [*plans, *(p.undelayed() for p in plans if not p.omit)], explored)
+        undelayed = [plan.undelayed() for plan in plans if not plan.omit][:1]
+        return Scope(models, replayed, [*plans, *undelayed], explored)
 
     @staticmethod
     def quick(mechanism: Mechanism) -> "Scope":
