@@ -107,8 +107,11 @@ SnapshotTaken(int process, const SnapshotData *snapshot)
               process, snapshot->xmin, snapshot->xmax, snapshot->xcnt, xid, words[ledger[xid]],
               running ? "running" : "finished");
     }
-    if (mustEqualFresh)
-        CheckBounds(process, snapshot);
+    if (!mustEqualFresh)
+        return;
+    CheckBounds(process, snapshot);
+    CHECK(!Contains(snapshot->xip, snapshot->xcnt, InvalidTransactionId),
+          "backend %d has copied a slot that was never filled", process);
 }
 
 static void
