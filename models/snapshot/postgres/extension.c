@@ -22,6 +22,7 @@ static struct
 {
     TransactionId xid;
     uint64 count;
+    bool called; /* Until then, nothing is written. */
 } * base;
 
 static SnapshotData snapshot = {SNAPSHOT_MVCC};
@@ -80,9 +81,8 @@ Describe(void)
                                    Show(SpecXid(proc->subxids.xids[i]), proc->subxids.xids[i]))
 }
 
-/* Only ever to the initial state. */
-void
-Restore(void)
+static void
+ForgetCalls(void)
 {
     for (int b = 1; b <= MODEL_NBackends; b++)
     {
@@ -90,11 +90,20 @@ Restore(void)
 
         ProcGlobal->xids[proc->pgxactoff] = proc->xid = proc->xmin = InvalidTransactionId;
         ProcGlobal->subxidStates[proc->pgxactoff].count = proc->subxidStatus.count = 0;
-        LXID(proc) = ANY_LXID;
         memset(&proc->subxids, 0, sizeof(proc->subxids));
     }
-    base->xid = TransamVariables->latestCompletedXid.value = TransamVariables->nextXid.value - 1;
-    base->count = TransamVariables->xactCompletionCount++; /* No earlier snapshot is reused. */
+    TransamVariables->latestCompletedXid.value = TransamVariables->nextXid.value - 1;
+    TransamVariables->xactCompletionCount++; /* No earlier snapshot is reused. */
+}
+
+/* Only ever to the initial state. */
+void
+Restore(void)
+{
+    if (base->called)
+        ForgetCalls();
+    base->xid = TransamVariables->nextXid.value - 1;
+    base->count = TransamVariables->xactCompletionCount - 1;
 }
 
 static void
@@ -116,6 +125,8 @@ Call(const char *name, const int *arguments)
     int subxids = MyProc->subxidStatus.count;
     TransactionId latest = subxids ? MyProc->subxids.xids[subxids - 1] : MyProc->xid;
 
+    base->called = true;
+    LXID(MyProc) = ANY_LXID;
     if (strcmp(name, "snapshot") == 0)
         TakeSnapshot();
     else if (strcmp(name, "release") == 0) /* By way of SnapshotResetXmin */
@@ -139,5 +150,4 @@ Call(const char *name, const int *arguments)
         Answer("%d", SpecXid(GetOldestNonRemovableTransactionId(NULL)));
     else
         elog(ERROR, "there is no call %s", name);
-    LXID(MyProc) = ANY_LXID;
 }

@@ -52,6 +52,7 @@ class Fit:
 class ServerBinding:
     path: Path
     only: dict[str, Value]  # The server can follow the spec only with these constants.
+    limits: str  # What the extension does that a server in use would not
     settings: dict[str, Value]
     setup: tuple[str, ...]  # SQL, before any process joins
     session: str  # SQL, for each process
@@ -110,7 +111,18 @@ def _fits(mechanism: Mechanism, table: Table) -> dict[str, Fit]:
 
 def _binding(mechanism: Mechanism, table: Table) -> ServerBinding:
     table.allow(
-        ["spec", "only", "settings", "setup", "session", "pause_bgwriter", "first", "labels", "models"]
+        [
+            "spec",
+            "only",
+            "limits",
+            "settings",
+            "setup",
+            "session",
+            "pause_bgwriter",
+            "first",
+            "labels",
+            "models",
+        ]
     )
     for key, kind, known in (
         ("labels", "label", mechanism.sources.labels),
@@ -126,6 +138,7 @@ def _binding(mechanism: Mechanism, table: Table) -> ServerBinding:
     return ServerBinding(
         path=table.path,
         only=table.constants("only"),
+        limits=" ".join(table.required("limits", str).split()),
         settings=table.constants("settings"),
         setup=table.strings("setup"),
         session=table.optional("session", str) or "",
@@ -163,8 +176,8 @@ def binding_for(model: Model) -> ServerBinding:
     if not bindings:
         folder = shown(model.mechanism.folder / "postgres")
         raise InputError(f"{model.mechanism.spec} has no binding to a server in {folder}")
-    for name, value in bindings[0].only.items():
-        if model.config.constants[name] != value:
+    for name, value in ({"Memory": "sc"} | bindings[0].only).items():  # gdb moves one backend at a time.
+        if model.config.constants.get(name, value) != value:
             cause = f"a server can follow the spec only where {name} is {format_value(value)}"
             raise InputError(f"cannot replay {model.name}: {cause}")
     return bindings[0]

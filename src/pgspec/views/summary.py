@@ -139,6 +139,7 @@ def _drive_notes(result: DriveResult) -> Iterator[str]:
     ):
         yield f"steps {kind}: {sum(edges.values()):,} ({', '.join(edges)})" if edges else ""
     yield f"not compared: {', '.join(result.not_compared)}" if result.not_compared else ""
+    yield result.limits
     yield f"its script is {shown(result.script)}" if result.script else ""
 
 
@@ -150,6 +151,7 @@ def _drive_row(result: DriveResult) -> Row:
     damage = f"shows {'the' if result.finding else 'no'} damage"
     verdict = "differs" if result.mismatches else damage if result.counterexample else "follows"
     size = f"{result.edges_replayed:,} of {result.edges:,} {'steps' if result.counterexample else 'edges'}"
+    size += f", {result.edges_replayed - result.edges_apart:,} driven"
     notes = tuple(filter(None, _drive_notes(result)))
     return Row(
         result.status,

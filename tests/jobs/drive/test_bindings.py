@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from conftest import CATALOGUE, edit
+from conftest import CATALOGUE, ROOT, edit
 
 from pgspec.base.errors import InputError
 from pgspec.jobs.check.checking import check_target
@@ -49,6 +49,13 @@ def test_the_findings_and_the_report_name_the_servers(warm_bench, tmp_path):
     assert checkpoint == "No real server has been driven along this spec."
 
 
+def test_the_manual_lists_the_versions_that_the_bindings_record():
+    rows = dict(re.findall(r"^\| `([a-z]+)` \| (\d.*?) \|", (ROOT / "docs/real-server.md").read_text(), re.M))
+    for mechanism in CATALOGUE.mechanisms():
+        recorded = {version for each in servers_followed(mechanism).values() for version in each}
+        assert rows.get(mechanism.name, "") == ", ".join(sorted(recorded))
+
+
 def test_a_copy_keeps_the_binding_but_not_its_record(own_project):
     copy_mechanism(Catalogue(Project(own_project)).mechanism("clog"), "mine")
     catalogue = Catalogue(Project(own_project))
@@ -81,7 +88,7 @@ def test_a_slip_in_a_binding_is_named_with_its_line(own_project, old, new, cause
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("clog/barrier-weak", 'only where Memory is "sc"'),
+        ("freelist/early-hand-weak", 'only where Memory is "sc"'),
         ("checkpoint/classic", "has no binding to a server"),
     ],
 )

@@ -117,11 +117,10 @@ def run_script(script, server):
     return done.returncode, done.stdout.splitlines()[-1]
 
 
-@pytest.mark.parametrize("name", ["clocksweep/lost-lap", "freelist/lost-lap"])
-def test_the_server_loses_a_lap(warm_bench, server, name):
-    if name.startswith("freelist") and server.major >= 19:
+def test_the_server_loses_a_lap(warm_bench, server):
+    if server.major >= 19:
         pytest.skip("this server has no freelist")
-    result = drive_model(warm_bench, CATALOGUE.model(name), server)
+    result = drive_model(warm_bench, CATALOGUE.model("freelist/lost-lap"), server)
     assert result.status is Status.OK
     assert "ticked 4 times" in result.finding.message and result.finding.message.endswith("make 2")
 
@@ -159,6 +158,15 @@ def test_a_stored_counterexample_that_omits_a_safeguard_is_not_what_the_server_d
     run = pgspec("replay", trace, "--postgres", "--bindir", server.bindir, "--json")
     assert (run.status, run.result["function"]) == (1, "TransactionGroupUpdateXidStatus")
     assert run.result["path"][-1].endswith(":Push") and run.result["mismatch"].startswith("groupFirst is")
+
+
+def test_it_is_no_pass_if_the_extension_plays_every_step(warm_bench, server, monkeypatch):
+    binding = binding_for(model := CATALOGUE.model("clocksweep/lost-lap"))
+    played = replace(binding.labels["Call"], played=True, ends="")
+    monkeypatch.setattr(
+        driving, "binding_for", lambda _: replace(binding, labels=dict.fromkeys(binding.labels, played))
+    )
+    assert drive_model(warm_bench, model, server).undecided.startswith("the server itself took no step")
 
 
 def test_the_time_limit_leaves_it_undecided(warm_bench, server, monkeypatch):

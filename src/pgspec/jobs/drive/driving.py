@@ -62,7 +62,7 @@ def _damage(stage: Stage, damage: Damage, trace: Trace) -> str | None:
         found = stage.observer.ask(query)
         stage.moves.append(Move("observe", (query,)))
     says = filled(damage.says, {"found": "$found", "expected": expected})
-    stage.moves.append(Move("judge", (expected, says)))
+    stage.moves.append(Move("judge", (expected, found, says)))
     return None if found == expected else says.replace("$found", found)
 
 
@@ -132,6 +132,8 @@ def _drive(
                     f"the server follows every step, but {binding.path.name} has no damage to ask for"
                 )
             damage = _damage(stage, fit.damage, trace)
+    if walker.taken <= walker.played | walker.unmoved:
+        raise ToolError("the server itself took no step, since each is played or has no stop")
     if script:
         write_script(script, model, binding, installation, source, stage)
     harm = Finding(True, damage, walker.way, "") if damage else None
@@ -158,7 +160,7 @@ def drive_model(
 ) -> DriveResult:
     """That trace; or its counterexample if it has one; or its graph, of which a `sample` is never a pass."""
     began = time.monotonic()
-    binding_for(model)  # Refuses a model before TLC runs.
+    limits = binding_for(model).limits  # Refuses a model before TLC runs.
     try:
         trace = trace or _counterexample(bench, model)
         if script and not (trace and trace.violated):
@@ -166,7 +168,7 @@ def drive_model(
         result = _drive(bench, model, installation, trace, script, sample)
     except ToolError as error:
         result = DriveResult(model.name, model.expected == "violated", undecided=str(error))
-    return replace(result, server=installation.version, seconds=time.monotonic() - began)
+    return replace(result, server=installation.version, limits=limits, seconds=time.monotonic() - began)
 
 
 def fitting_models(bench: Workbench, names: Sequence[str], installation: Installation) -> list[Model]:

@@ -17,6 +17,7 @@ class DriveResult(ReplayResult):
     waits_tried: int = 0
     compared: tuple[str, ...] = ()  # The fields of Shared
     not_compared: tuple[str, ...] = ()
+    limits: str = ""
     hint: str = ""
     script: Path | None = None
 
@@ -34,6 +35,7 @@ class DriveResult(ReplayResult):
             "waits_tried": self.waits_tried,
             "compared": self.compared,
             "not_compared": self.not_compared,
+            "limits": self.limits,
             "function": (self.finding and self.finding.place) or None,
             "script": self.script and str(self.script),
         }

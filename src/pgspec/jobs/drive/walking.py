@@ -194,8 +194,9 @@ class Walker:
 
     def _worth_taking(self, path: Sequence[int]) -> int:
         """Its new edges, and the next step of whoever took one, which shows the way that it has turned."""
-        if any(label.played for label in self._binding.labels.values()):
-            return len(path)  # A call may need played steps to end.
+        labels = (self._label(self._graph.edges[number].label) for number in path)
+        if any(label.played or label.returns for label in labels):
+            return len(path)  # A call may need played steps to end, or have an answer to compare.
         length, unsure = 0, set()
         for done, number in enumerate(path, 1):
             if number not in self.taken:

@@ -8,6 +8,9 @@
 # It starts a scratch server, which has only a Unix socket, and moves its backends in turn under gdb. The
 # extension at the end finds the words to watch, so no debug symbols are needed, but cc and the server's
 # headers are. Status: 1 if the server gives a wrong answer, 0 if not, and 2 if it could not be tried.
+# After kill -9, its server and its gdbs are left to end by hand.
+#
+# {{ binding.limits | wordwrap(108, wrapstring="\n# ") }}
 set -u
 
 steps() {
@@ -29,7 +32,11 @@ await() {
     done
 }
 debug() { name=gdb$1; shift; tell $name "$@" 'echo @done\n'; await $name; }
-answer() { await psql$1; found=$(grep -v @done psql$1.log | tail -n 1); eval "answer$1=\$found"; }
+answer() {
+    await psql$1
+    ! grep -E 'ERROR|FATAL' psql$1.log || give_up "a query has failed in step ${at:-0}"
+    found=$(grep -v @done psql$1.log | tail -n 1); eval "answer$1=\$found"
+}
 
 step() { at=$1; echo "$1. process $2: $3"; }
 query() { tell psql$1 "$(printf %s "$2" | sed 's/;/\\;/g');" '\echo @done'; }  # In one message
@@ -45,7 +52,8 @@ observe() { query 0 "$1"; answer 0; }
 extension() { observe "SET pgspec.call = '$1'; SHOW pgspec.answer"; }
 judge() {
     if [ "$found" = "$1" ]; then echo "NO HARM: the server answers $found"; exit 0; fi
-    echo "HARM: $2"; exit 1
+    [ "$found" = "$2" ] || give_up "the server answers $found, which is neither $1 nor $2"
+    echo "HARM: $3"; exit 1
 }
 
 attach() {
