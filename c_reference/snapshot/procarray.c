@@ -335,10 +335,13 @@ ProcArrayClearTransaction(ProcArray *array, PGPROC *proc)
         return;
     }
 
-    /* No lock is needed: whatever a scan misses here, it finds in the dummy. */
-    atomic_store_explicit(&pgxact->xid, InvalidTransactionId, memory_order_relaxed);
+    /*
+     * No lock is needed: whatever a scan misses here, it finds in the dummy. With mere releases
+     * one scan could miss a store while another sees the next, as in no interleaving.
+     */
+    atomic_store(&pgxact->xid, InvalidTransactionId);
     STEP(DisownXid);
-    atomic_store_explicit(&pgxact->nxids, 0, memory_order_release);
+    atomic_store(&pgxact->nxids, 0);
     STEP(DisownSubxids);
     SnapshotResetXmin(array, proc);
 }
