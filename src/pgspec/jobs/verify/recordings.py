@@ -11,7 +11,7 @@ from pgspec.project.mechanism import RecordingPlan
 
 RECORDING_ATTEMPTS = 3
 # Without delays a race is rare, and a round cheap to run but not to validate.
-UNDELAYED_RUN, UNDELAYED_VALIDATED = 2000, 5
+UNDELAYED_RUN, UNDELAYED_VALIDATED = 1000, 5
 
 
 @dataclass(frozen=True)
