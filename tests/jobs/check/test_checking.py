@@ -204,14 +204,15 @@ def test_the_dry_run_is_a_command_for_stock_tlc(pgspec, tmp_path, model):
             "subxids.cfg",
             "Aborts = TRUE",
             "Aborts = FALSE",
-            "witness not reached: CommitAndAbortInOneGroup",
+            "witness not reached: CommitAndAbortInOneGroup (models/clog/MCClogGroup.tla:{line})",
         ),
         (
             "subxids",
             "MCClogGroup.tla",
             '{"Leave"}',
             "{}",
-            "never taken: Leave. If these constants rule that out, say so in IdleActions",
+            "never taken: Leave. If these constants rule that out, say so in IdleActions, "
+            "in models/clog/MCClogGroup.tla",
         ),
         (
             "subxids",
@@ -232,6 +233,8 @@ def test_the_dry_run_is_a_command_for_stock_tlc(pgspec, tmp_path, model):
 def test_a_model_that_shows_too_little_fails(pgspec, own_project, model, file, old, new, problem):
     edit(own_project / "models/clog" / file, old, new)
     run = pgspec("check", f"clog/{model}", "--json", cwd=own_project)
+    lines = (own_project / "models/clog/MCClogGroup.tla").read_text().split("\n")
+    problem = problem.format(line=lines.index("CommitAndAbortInOneGroup ==") + 1)
     assert (run.status, run.result["as_expected"], run.result["problems"]) == (1, False, [problem])
 
 
