@@ -33,7 +33,7 @@ def write_script(
     path: Path, model: Model, binding: ServerBinding, installation: Installation, source: str, stage: Stage
 ) -> None:
     text = fill(
-        "reproducer.sh",
+        "interleaving.sh",
         mark=MARK,
         model=model,
         words=" ".join(f"{model.question} {model.explanation}".split()),
