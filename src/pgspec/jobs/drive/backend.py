@@ -14,7 +14,7 @@ SPIN = "perform_spin_delay"
 class Move(NamedTuple):
     """Something that was done, in terms that hold for another run of the server too."""
 
-    verb: str  # A function of templates/reproducer.sh
+    verb: str  # A function of templates/interleaving.sh
     arguments: tuple[int | str, ...] = ()
 
 
