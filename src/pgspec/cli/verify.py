@@ -28,7 +28,7 @@ from pgspec.views import terminal
 def verify(
     names: Sequence[str], quick: bool, verbose: bool, junit: Path | None, as_json: bool, **options: Any
 ) -> None:
-    """Prove, check and hold the C against the specs: the whole job. It ends with the findings and a report."""
+    """Prove, check, and hold the C against the specs. It ends with the findings and a report."""
     from pgspec.views.junit import to_junit
     from pgspec.views.report import write_report
 
