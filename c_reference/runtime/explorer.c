@@ -122,8 +122,10 @@ DamageOf(Ending ending)
 int
 Choose(int position, int low, int high)
 {
-    int value = strategy->value(position, low, high);
+    int value;
 
+    CHECK(low <= high, "there is nothing to choose from %d to %d", low, high);
+    value = strategy->value(position, low, high);
     if (value < low || value > high)
         Yield(CANNOT_CHOOSE);
     Digest(AddEvent(MyProcess()), value);

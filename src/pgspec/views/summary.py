@@ -191,6 +191,8 @@ def _explore_row(result: ExploreResult, verbose: bool) -> Row:
         size = f"exhaustive, {size}"
     elif result.seed is not None:
         size += f", seed {result.seed}"
+    if result.verdict == "passed" and result.validation:
+        size += f", {result.validation.rounds:,} validated"
     if result.verdict == "failed" and (verbose or result.status is not Status.OK):
         notes.append(result.damage or "The C's own checks pass, but the round is no behaviour of the spec.")
         notes += result.failure.sentences if result.failure else []

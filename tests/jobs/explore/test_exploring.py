@@ -197,3 +197,18 @@ def test_a_runtime_from_the_first_release_is_not_explored(explore, queue):
     assert not scope.explored and all(m.config.constants["Memory"] == "sc" for m in scope.replayed)
     with pytest.raises(InputError, match="copy runtime/"):
         explore(queue, "queue")
+
+
+def test_c_that_uses_files_is_never_exhaustive(explore, queue):
+    edit(queue / "c_reference/queue/driver.c", "RunProcess(int self)", "RunProcess(int self) /* open() */")
+    result = explore(queue, "queue", exhaustive=True)
+    assert (result.status, result.complete) == (Status.UNDECIDED, False) and "uses files" in result.undecided
+
+
+def test_an_empty_choice_is_damage_and_drops_no_execution(explore, queue):
+    edit(
+        queue / "c_reference/queue/driver.c",
+        "CHECK(item == count",
+        "Choose(0, 1, count);\nCHECK(item == count",
+    )
+    assert "nothing to choose from 1 to 0" in explore(queue, "queue", exhaustive=True).damage

@@ -1,12 +1,13 @@
 """Running the C on C11's weak memory, and judging it by its own checks and by the spec."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pgspec.base.errors import InputError, ToolError, unknown
-from pgspec.base.files import write_text
+from pgspec.base.files import read_text, write_text
 from pgspec.engines.c.building import build
 from pgspec.engines.c.running import Exploration, c_arguments, run_explorer
 from pgspec.engines.tlc.resident import sharing_jvms
@@ -82,6 +83,12 @@ def explorer_arguments(plan: ExplorationPlan) -> list[str]:
     return [*how, *sizes, *c_arguments(plan.constants, plan.omit)]
 
 
+def _uses_files(plan: ExplorationPlan) -> bool:
+    sources = plan.mechanism.project.c_reference.glob(f"{plan.mechanism.name}/*.[ch]")
+    opens = re.compile(r"\b(f?open|openat|creat|mkstemp|tmpfile|pipe)\(")
+    return any(opens.search(read_text(path)) for path in sources if path.name != "bench.c")
+
+
 def _judge(bench: Workbench, plan: ExplorationPlan, run: Exploration, file: Path) -> ExploreResult:
     result = ExploreResult(
         plan, plan.constants, "failed", run.rounds, run.weak_rounds, run.complete, run.damage
@@ -106,6 +113,9 @@ def _judge(bench: Workbench, plan: ExplorationPlan, run: Exploration, file: Path
     undecided = validation.undecided
     if plan.exhaustive and not run.complete:
         undecided = f"{plan.rounds:,} tries did not reach every execution: give more --rounds, or less work"
+    elif plan.exhaustive and _uses_files(plan):
+        undecided = "the C uses files, whose order an exhaustive run does not tell apart: use seeded rounds"
+        result = replace(result, complete=False)
     return replace(result, verdict="undecided" if undecided else "passed", undecided=undecided)
 
 

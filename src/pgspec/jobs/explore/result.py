@@ -11,7 +11,10 @@ from pgspec.jobs.validate.validating import ValidateResult
 from pgspec.project.mechanism import ExplorationPlan
 from pgspec.tla.values import Value, to_json
 
-NOT_PRODUCED = "load buffering, in which a load reads a store that has yet to run"
+NOT_PRODUCED = (
+    "load buffering, in which a load reads a store that has yet to run, "
+    "or a second spurious failure of a process's compare-and-swap"
+)
 
 
 @dataclass(frozen=True)
