@@ -20,6 +20,7 @@ from pgspec.jobs.drive.stage import Stage, prepare_extension, set_stage
 from pgspec.jobs.drive.stops import filled
 from pgspec.jobs.drive.tours import Tours, sampled
 from pgspec.jobs.drive.walking import Walker
+from pgspec.jobs.replay.cover import along_trace
 from pgspec.jobs.replay.export import export_graph
 from pgspec.jobs.replay.result import Finding
 from pgspec.jobs.workbench import Workbench
@@ -66,11 +67,6 @@ def _damage(stage: Stage, damage: Damage, trace: Trace) -> str | None:
     return None if found == expected else says.replace("$found", found)
 
 
-def _walk_trace(walker: Walker, graph: Graph) -> None:
-    forward = {edge.source: n for n, edge in enumerate(graph.edges) if edge.target == edge.source + 1}
-    walker.walk([forward[state] for state in range(len(graph.states) - 1)], try_waits=False)
-
-
 def _tally(model: Model, graph: Graph, walker: Walker, trace: Trace | None) -> DriveResult:
     return DriveResult(
         model=model.name,
@@ -114,7 +110,7 @@ def _drive(
         walker = Walker(stage, binding, graph, constants)
         try:
             if trace:
-                _walk_trace(walker, graph)
+                walker.walk(along_trace(graph), try_waits=False)
             else:
                 _walk_graph(walker, graph, sample, on_path)
         except Mismatch as mismatch:

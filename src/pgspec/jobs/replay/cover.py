@@ -49,3 +49,9 @@ def cover(graph: Graph) -> Iterator[list[int]]:
                 path.append(untaken[state].pop())
                 state = graph.edges[path[-1]].target
             yield path + _further_steps(graph, leaving, path[len(prefix) :])
+
+
+def along_trace(graph: Graph) -> list[int]:
+    """The one path of a graph that was exported along a trace."""
+    forward = {edge.source: n for n, edge in enumerate(graph.edges) if edge.target == edge.source + 1}
+    return [forward[state] for state in range(len(graph.states) - 1)]

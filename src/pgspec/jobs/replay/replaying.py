@@ -20,7 +20,7 @@ from pgspec.engines.tlc.resident import sharing_jvms
 from pgspec.engines.tlc.running import input_key
 from pgspec.jobs.check.checking import check_target
 from pgspec.jobs.check.targets import Target
-from pgspec.jobs.replay.cover import cover
+from pgspec.jobs.replay.cover import along_trace, cover
 from pgspec.jobs.replay.export import export_graph, graph_job
 from pgspec.jobs.replay.plan import plan_lines
 from pgspec.jobs.replay.result import Finding, ReplayResult
@@ -72,13 +72,7 @@ def _run_plan(
 
 
 def _follow(bench: Workbench, model: Model, graph: Graph, trace: Trace | None, folder: Path) -> ReplayResult:
-    if trace:
-        forward = {
-            edge.source: number for number, edge in enumerate(graph.edges) if edge.target == edge.source + 1
-        }
-        paths = [[forward[state] for state in range(len(graph.states) - 1)]]
-    else:
-        paths = list(cover(graph))
+    paths = [along_trace(graph)] if trace else list(cover(graph))
     harmful = bool(trace and trace.violated)
     *findings, totals = _run_plan(bench, model, plan_lines(graph, paths, finish_rounds=harmful), folder)
 
