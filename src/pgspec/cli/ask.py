@@ -62,7 +62,7 @@ def reach(
     if as_json:
         print_json([result.to_json()])
     else:
-        terminal.print_story(tell_reach(result, terminal.story_width() or terminal.ANSWER_WIDTH, full))
+        terminal.print_story(tell_reach(result, terminal.story_width(), full))
     sys.exit(result.status)
 
 
@@ -84,5 +84,5 @@ def needs(name: str, settings: Settings, as_json: bool, **options: Any) -> None:
     else:
         headings, *rows = needs_rows(found)
         terminal.print_table(headings, rows)
-        click.echo(f"\n{paragraphs([*needs_notes(found)], terminal.story_width() or terminal.ANSWER_WIDTH)}")
+        click.echo(f"\n{paragraphs([*needs_notes(found)], terminal.story_width())}")
     sys.exit(overall(need.status for need in found))

@@ -79,6 +79,4 @@ def show(
     if output:
         forms.save(subject, output, own_spec, library, full)
     else:
-        terminal.print_story(
-            forms.tell(subject, terminal.story_width() or MAIL_WIDTH, full, own_spec, library)
-        )
+        terminal.print_story(forms.tell(subject, terminal.story_width(MAIL_WIDTH), full, own_spec, library))

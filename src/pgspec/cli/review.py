@@ -31,7 +31,7 @@ def review(patches: Sequence[str], repo: Path | None, drift: bool, as_json: bool
     from pgspec.jobs.review.reviewing import review_commits, review_files, with_models
     from pgspec.views.review import tell_drift, tell_review
 
-    bench, width = Workbench(), terminal.story_width() or terminal.ANSWER_WIDTH
+    bench, width = Workbench(), terminal.story_width()
     if drift:
         if not repo or len(patches) > 1:
             raise InputError("--drift takes --repo DIR, and at most one revision")

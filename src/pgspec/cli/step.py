@@ -100,7 +100,7 @@ def step(name: str, output: Path | None, settings: Settings, as_json: bool, **op
         forms.require_known_form(output)
     with api.workbench(progress=False, **options) as bench, sharing_jvms(bench):
         walk = Walk(bench, find_target(bench, name, settings))
-        width = terminal.story_width() or terminal.ANSWER_WIDTH
+        width = terminal.story_width()
         teller = WalkTeller(walk, Backdrop.of_mechanism(walk.mechanism), width)
         _converse(teller, on_stderr=as_json)
     if output:

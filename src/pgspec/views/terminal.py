@@ -168,9 +168,9 @@ def print_tools(tools: Sequence[Tool]) -> None:
     )
 
 
-def story_width() -> int | None:
+def story_width(off_terminal: int = ANSWER_WIDTH) -> int:
     console = _console()
-    return min(max(console.width, 60), ANSWER_WIDTH) if console.is_terminal else None
+    return min(max(console.width, 60), ANSWER_WIDTH) if console.is_terminal else off_terminal
 
 
 def print_story(story: str) -> None:
